@@ -1,0 +1,197 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/types"
+	builtin "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+)
+
+// callTimeout outlasts an admission webhook's longest allowed answer.
+const callTimeout = 34 * time.Second
+
+// Client reads and writes one kind, uncached. Its writes pass the gate. It
+// never changes the objects it is given.
+type Client[T Object] struct {
+	cluster  *Cluster
+	kind     schema.GroupVersionKind
+	resource string
+	custom   bool // travels as JSON, not protobuf
+	calls    *rest.RESTClient
+	watches  *rest.RESTClient
+	wrote    func(T)
+}
+
+// ClientFor returns a Client for T, which must be in the cluster's scheme.
+func ClientFor[T Object](c *Cluster) *Client[T] {
+	kind := c.KindOf(New[T]())
+	resource, _ := meta.UnsafeGuessKindToResource(kind)
+	client := &Client[T]{cluster: c, kind: kind, resource: resource.Resource, custom: !builtin.Scheme.Recognizes(kind), wrote: func(T) {}}
+
+	config := rest.CopyConfig(c.config)
+	config.GroupVersion, config.APIPath = new(kind.GroupVersion()), "/apis"
+	if kind.Group == "" {
+		config.APIPath = "/api"
+	}
+	if client.custom {
+		config.ContentType = runtime.ContentTypeJSON
+	}
+	config.NegotiatedSerializer = serializer.NewCodecFactory(c.scheme).WithoutConversion()
+	client.calls = must(rest.RESTClientForConfigAndClient(config, c.calls))
+	client.watches = must(rest.RESTClientForConfigAndClient(config, c.watches))
+	return client
+}
+
+// New returns an empty T.
+func New[T Object]() T {
+	return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T)
+}
+
+// KindOf names the kind of obj, whose type must be in the cluster's scheme.
+func (c *Cluster) KindOf(obj runtime.Object) schema.GroupVersionKind {
+	kinds, _, err := c.scheme.ObjectKinds(obj)
+	return must(kinds, err)[0]
+}
+
+// must is for errors that only a mistake in the program can cause.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Fetch reads an object from the API server.
+func (c *Client[T]) Fetch(ctx context.Context, namespace, name string) (T, error) {
+	return c.decode(c.request("GET", namespace).Name(name).Do(ctx))
+}
+
+// FetchAll lists objects from the API server; "" means every namespace.
+func (c *Client[T]) FetchAll(ctx context.Context, namespace string, options metav1.ListOptions) ([]T, error) {
+	list, err := c.list(ctx, namespace, options)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]T, len(list.Items))
+	for i, item := range list.Items {
+		items[i] = item.(T)
+	}
+	return items, nil
+}
+
+// Create stores a new object and returns it as stored.
+func (c *Client[T]) Create(ctx context.Context, obj T) (T, error) {
+	return c.write(ctx, "create", c.request("POST", obj.GetNamespace()).Body(obj))
+}
+
+// Update replaces an object, if it still has obj's resource version.
+func (c *Client[T]) Update(ctx context.Context, obj T) (T, error) {
+	return c.write(ctx, "update", c.named("PUT", obj).Body(obj))
+}
+
+// UpdateStatus is Update on the status subresource.
+func (c *Client[T]) UpdateStatus(ctx context.Context, obj T) (T, error) {
+	return c.write(ctx, "status", c.named("PUT", obj).SubResource("status").Body(obj))
+}
+
+// Patch changes part of obj, or of one of its subresources.
+func (c *Client[T]) Patch(ctx context.Context, obj T, kind types.PatchType, patch []byte, subresource ...string) (T, error) {
+	return c.write(ctx, "patch", c.named("PATCH", obj).SubResource(subresource...).SetHeader("Content-Type", string(kind)).Body(patch))
+}
+
+// Annotate sets annotations on obj, and never on a successor of the same name.
+func (c *Client[T]) Annotate(ctx context.Context, obj T, annotations map[string]string) (T, error) {
+	type metadata struct {
+		UID         types.UID         `json:"uid"`
+		Annotations map[string]string `json:"annotations"`
+	}
+	patch := must(json.Marshal(map[string]metadata{"metadata": {obj.GetUID(), annotations}}))
+	return c.Patch(ctx, obj, types.MergePatchType, patch)
+}
+
+// Post sends body to a subresource of obj, such as a pod's binding.
+func (c *Client[T]) Post(ctx context.Context, obj T, subresource string, body runtime.Object) error {
+	return c.send(ctx, subresource, c.named("POST", obj).SubResource(subresource).Body(body)).Error()
+}
+
+// Take deletes obj, and never a successor of the same name. It reports whether
+// this call was the one that found the object there.
+func (c *Client[T]) Take(ctx context.Context, obj T) (bool, error) {
+	options := &metav1.DeleteOptions{
+		Preconditions:     metav1.NewUIDPreconditions(string(obj.GetUID())),
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+	}
+	err := c.send(ctx, "delete", c.named("DELETE", obj).Body(options)).Error()
+	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Delete is Take for callers that only need the object gone.
+func (c *Client[T]) Delete(ctx context.Context, obj T) error {
+	_, err := c.Take(ctx, obj)
+	return err
+}
+
+func (c *Client[T]) request(verb, namespace string) *rest.Request {
+	return c.calls.Verb(verb).NamespaceIfScoped(namespace, namespace != "").Resource(c.resource)
+}
+
+func (c *Client[T]) named(verb string, obj T) *rest.Request {
+	return c.request(verb, obj.GetNamespace()).Name(obj.GetName())
+}
+
+func (c *Client[T]) write(ctx context.Context, verb string, request *rest.Request) (T, error) {
+	obj, err := c.decode(c.send(ctx, verb, request.Param("fieldManager", c.cluster.program)))
+	if err == nil {
+		c.wrote(obj)
+	}
+	return obj, err
+}
+
+func (c *Client[T]) send(ctx context.Context, verb string, request *rest.Request) rest.Result {
+	lane := laneOf(ctx)
+	// If ctx ends at the gate, the request fails at once with that error.
+	if c.cluster.gate.enter(ctx, lane) == nil {
+		defer c.cluster.gate.leave(lane)
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var code int
+	result := request.Do(ctx).StatusCode(&code)
+	writes.WithLabelValues(c.resource, verb, strconv.Itoa(code)).Inc()
+	return result
+}
+
+func (c *Client[T]) decode(result rest.Result) (T, error) {
+	var none T
+	err := result.Error()
+	if err != nil {
+		return none, err
+	}
+	obj := New[T]()
+	if c.custom {
+		raw, _ := result.Raw()
+		err = Decode(raw, obj)
+	} else {
+		err = result.Into(obj)
+	}
+	if err != nil {
+		return none, fmt.Errorf("reading a %s: %w", c.kind.Kind, err)
+	}
+	obj.SetManagedFields(nil)
+	return obj, nil
+}

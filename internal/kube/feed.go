@@ -1,0 +1,157 @@
+package kube
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/cache"
+)
+
+// Two streams feed a Store: the watch, and the answers to its own writes.
+// Resource versions put them in one order.
+
+func (s *Store[T]) run(ctx context.Context) {
+	source := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			options.FieldSelector = s.selector
+			return s.list(ctx, s.namespace, options)
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			options.FieldSelector = s.selector
+			return s.watch(ctx, s.namespace, options)
+		},
+	}
+	cache.NewReflectorWithOptions(source, New[T](), feed[T]{s}, cache.ReflectorOptions{Name: s.resource}).RunWithContext(ctx)
+}
+
+func newer(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return err == nil && order > 0
+}
+
+// remember caches the answer to a write, unless the watch was quicker.
+func (s *Store[T]) remember(obj T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key, version := KeyOf(obj).String(), obj.GetResourceVersion()
+	if cached, ok := s.get(key); !newer(version, s.seen) || ok && !newer(version, cached.GetResourceVersion()) {
+		return
+	}
+	s.ahead[key] = version
+	s.put(key, obj)
+}
+
+func (s *Store[T]) put(key string, obj T) {
+	old, ok := s.get(key)
+	if ok && old.GetUID() != obj.GetUID() {
+		s.drop(key)
+		old, _ = s.get(key)
+	} else if ok && old.GetResourceVersion() == obj.GetResourceVersion() {
+		return
+	}
+	obj.SetManagedFields(nil)
+	must(0, s.indexer.Update(obj))
+	for _, handle := range s.handlers {
+		handle(old, obj)
+	}
+}
+
+func (s *Store[T]) drop(key string) {
+	old, ok := s.get(key)
+	if !ok {
+		return
+	}
+	must(0, s.indexer.Delete(old))
+	var none T
+	for _, handle := range s.handlers {
+		handle(old, none)
+	}
+	s.deleting.Delete(old.GetUID())
+}
+
+// outrun reports whether an own write to key is later than what the watch has reached.
+func (s *Store[T]) outrun(key string) bool {
+	if version, ok := s.ahead[key]; ok && newer(version, s.seen) {
+		return true
+	}
+	delete(s.ahead, key)
+	return false
+}
+
+// feed is the side of a Store that the reflector writes to.
+type feed[T Object] struct{ *Store[T] }
+
+func (f feed[T]) Add(item any) error { return f.Update(item) }
+
+func (f feed[T]) Update(item any) error {
+	f.observe(item.(T), f.put)
+	return nil
+}
+
+func (f feed[T]) Delete(item any) error {
+	f.observe(item.(T), func(key string, _ T) { f.drop(key) })
+	return nil
+}
+
+func (f feed[T]) observe(obj T, apply func(key string, obj T)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.seen = obj.GetResourceVersion()
+	if key := KeyOf(obj).String(); !f.outrun(key) {
+		apply(key, obj)
+	}
+}
+
+func (f feed[T]) Replace(items []any, version string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	first := f.seen == ""
+	f.seen = version
+	listed := make(map[string]bool, len(items))
+	for _, obj := range typed[T](items) {
+		key := KeyOf(obj).String()
+		listed[key] = true
+		if !f.outrun(key) {
+			f.put(key, obj)
+		}
+	}
+	for _, key := range f.indexer.ListKeys() {
+		if !listed[key] && !f.outrun(key) {
+			f.drop(key)
+		}
+	}
+	if first {
+		close(f.synced)
+	}
+	return nil
+}
+
+func (feed[T]) Resync() error { return nil }
+
+func (feed[T]) Transformer() cache.TransformFunc { return dropManagedFields }
+
+// Lend makes Cluster.Informers serve T's listers from this Store, so that
+// Kubernetes' libraries cause no second cache. They get no events from it.
+func (s *Store[T]) Lend() {
+	s.cluster.Informers.InformerFor(New[T](), func(kubernetes.Interface, time.Duration) cache.SharedIndexInformer {
+		return lent[T]{cache.NewSharedIndexInformer(&cache.ListWatch{}, New[T](), 0, nil), s}
+	})
+}
+
+type lent[T Object] struct {
+	cache.SharedIndexInformer // never runs
+	store                     *Store[T]
+}
+
+func (l lent[T]) GetIndexer() cache.Indexer           { return l.store.indexer }
+func (l lent[T]) GetStore() cache.Store               { return l.store.indexer }
+func (l lent[T]) AddIndexers(i cache.Indexers) error  { return l.store.indexer.AddIndexers(i) }
+func (l lent[T]) HasSyncedChecker() cache.DoneChecker { return l.store }
+func (l lent[T]) HasSynced() bool                     { return cache.IsDone(l.store) }
+func (lent[T]) Run(<-chan struct{})                   {}
+func (lent[T]) RunWithContext(context.Context)        {}

@@ -1,0 +1,98 @@
+package kube
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// Lane is a write's place in line when the API server is busy.
+type Lane int
+
+// The lanes, most pressing first.
+const (
+	Urgent     Lane = iota // bindings and admissions
+	Normal                 // creating, changing and deleting objects
+	Background             // status
+	Idle                   // Events
+	lanes
+)
+
+type laneKey struct{}
+
+// InLane makes the writes under ctx use lane. The default is Normal.
+func InLane(ctx context.Context, lane Lane) context.Context {
+	return context.WithValue(ctx, laneKey{}, lane)
+}
+
+func laneOf(ctx context.Context) Lane {
+	if lane, ok := ctx.Value(laneKey{}).(Lane); ok {
+		return lane
+	}
+	return Normal
+}
+
+// Parallelism is how many writes may be in flight. It stays within the 25
+// connections that client-go keeps open to a host.
+const Parallelism = 24
+
+// gate limits writes in flight rather than per second, so the pace follows
+// what the API server can take. The most pressing lane goes first, except that
+// every lane may always have one write in flight: none starves.
+type gate struct {
+	mu      sync.Mutex
+	flying  [lanes]int
+	waiting [lanes][]chan struct{}
+}
+
+func (g *gate) enter(ctx context.Context, lane Lane) error {
+	turn := make(chan struct{})
+	g.mu.Lock()
+	g.waiting[lane] = append(g.waiting[lane], turn)
+	g.admit()
+	g.mu.Unlock()
+	select {
+	case <-turn:
+		return nil
+	case <-ctx.Done():
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if i := slices.Index(g.waiting[lane], turn); i >= 0 {
+		g.waiting[lane] = slices.Delete(g.waiting[lane], i, i+1)
+	} else {
+		g.flying[lane]--
+		g.admit()
+	}
+	return ctx.Err()
+}
+
+func (g *gate) leave(lane Lane) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.flying[lane]--
+	g.admit()
+}
+
+func (g *gate) admit() {
+	for lane := range lanes {
+		for len(g.waiting[lane]) > 0 && g.open(lane) {
+			close(g.waiting[lane][0])
+			g.waiting[lane] = g.waiting[lane][1:]
+			g.flying[lane]++
+		}
+	}
+}
+
+func (g *gate) open(lane Lane) bool {
+	total := 0
+	for _, n := range g.flying {
+		total += n
+	}
+	// The lanes that can wait leave half of the slots for those that cannot.
+	limit := Parallelism - int(lanes) + 1
+	if lane >= Background {
+		limit /= 2
+	}
+	return g.flying[lane] == 0 || total < limit
+}

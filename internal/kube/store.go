@@ -1,0 +1,177 @@
+package kube
+
+import (
+	"context"
+	"reflect"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+)
+
+// Key names an object within its kind.
+type Key = cache.ObjectName
+
+// KeyOf returns the key of obj.
+func KeyOf(obj metav1.Object) Key { return cache.MetaObjectToName(obj) }
+
+// Store is the cache of one kind, and its Client. A write is in the cache when
+// the call returns, so callers always read their own writes. Objects are shared
+// and never copied: whoever changes one copies it first.
+type Store[T Object] struct {
+	*Client[T]
+	indexer   cache.Indexer
+	namespace string
+	selector  string
+	synced    chan struct{}
+
+	deleting sync.Map // of types.UID
+
+	mu       sync.Mutex // serialises changes, and the handlers that hear of them
+	handlers []func(old, current T)
+	seen     string            // the resource version that the watch has reached
+	ahead    map[string]string // versions of own writes that it has not reached
+}
+
+// Watch returns the cluster's one Store of T.
+func Watch[T Object](c *Cluster) *Store[T] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	t := reflect.TypeFor[T]()
+	if c.stores[t] == nil {
+		c.stores[t] = newStore[T](c)
+	}
+	return c.stores[t].(*Store[T])
+}
+
+// WatchOne returns a Store of a single object, for kinds that are not worth
+// caching, or not safe to cache, across the cluster.
+func WatchOne[T Object](c *Cluster, key Key) *Store[T] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := newStore[T](c)
+	s.namespace, s.selector = key.Namespace, "metadata.name="+key.Name
+	return s
+}
+
+func newStore[T Object](c *Cluster) *Store[T] {
+	s := &Store[T]{
+		Client:  ClientFor[T](c),
+		indexer: cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{}),
+		synced:  make(chan struct{}),
+		ahead:   map[string]string{},
+	}
+	s.wrote = s.remember
+	c.unbegun = append(c.unbegun, s)
+	return s
+}
+
+// Get returns the cached object.
+func (s *Store[T]) Get(key Key) (T, bool) { return s.get(key.String()) }
+
+func (s *Store[T]) get(key string) (T, bool) {
+	item, _, _ := s.indexer.GetByKey(key)
+	obj, ok := item.(T)
+	return obj, ok
+}
+
+// List returns every cached object, in no particular order.
+func (s *Store[T]) List() []T { return typed[T](s.indexer.List()) }
+
+// Index keeps the objects sorted under the values that keys gives each, and
+// returns the lookup, whose results come in no particular order. Callers that
+// use the same name share one index.
+func (s *Store[T]) Index(name string, keys func(T) []string) func(value string) []T {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.indexer.GetIndexers()[name] == nil {
+		must(0, s.indexer.AddIndexers(cache.Indexers{name: func(obj any) ([]string, error) { return keys(obj.(T)), nil }}))
+	}
+	return func(value string) []T { return typed[T](must(s.indexer.ByIndex(name, value))) }
+}
+
+// ByController returns a lookup of the objects that a given owner controls.
+func (s *Store[T]) ByController() func(owner metav1.Object) []T {
+	lookup := s.Index("controller", func(obj T) []string {
+		if ref := metav1.GetControllerOfNoCopy(obj); ref != nil {
+			return []string{obj.GetNamespace() + "/" + string(ref.UID)}
+		}
+		return nil
+	})
+	return func(owner metav1.Object) []T { return lookup(owner.GetNamespace() + "/" + string(owner.GetUID())) }
+}
+
+func typed[T Object](items []any) []T {
+	objects := make([]T, len(items))
+	for i, item := range items {
+		objects[i] = item.(T)
+	}
+	return objects
+}
+
+// OnChange calls handle for every object now cached and for every later change,
+// in order. old is nil for a new object, current for one that is gone; an object
+// replaced by a namesake is heard as both. handle must not block or write.
+func (s *Store[T]) OnChange(handle func(old, current T)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.handlers = append(s.handlers, handle)
+	var none T
+	for _, obj := range s.List() {
+		handle(none, obj)
+	}
+}
+
+// Delete removes obj unless it is already on its way out.
+func (s *Store[T]) Delete(ctx context.Context, obj T) error {
+	_, err := s.Take(ctx, obj)
+	return err
+}
+
+// Take is Client.Take, remembered until the watch confirms it.
+func (s *Store[T]) Take(ctx context.Context, obj T) (bool, error) {
+	if !s.markDeleting(obj.GetUID(), KeyOf(obj)) {
+		return false, nil
+	}
+	taken, err := s.Client.Take(ctx, obj)
+	if err != nil {
+		s.deleting.Delete(obj.GetUID())
+	}
+	return taken, err
+}
+
+func (s *Store[T]) markDeleting(uid types.UID, key Key) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	cached, ok := s.Get(key)
+	if !ok || cached.GetUID() != uid || s.Deleting(cached) {
+		return false
+	}
+	s.deleting.Store(uid, true)
+	return true
+}
+
+// Deleting reports whether obj is on its way out, even if the watch has yet to say so.
+func (s *Store[T]) Deleting(obj T) bool {
+	_, marked := s.deleting.Load(obj.GetUID())
+	return marked || obj.GetDeletionTimestamp() != nil
+}
+
+// Done is closed once the cache has been filled.
+func (s *Store[T]) Done() <-chan struct{} { return s.synced }
+
+// Name returns the kind's plural name.
+func (s *Store[T]) Name() string { return s.resource }
+
+// Either returns whichever side of a change exists, preferring current.
+func Either[T interface {
+	Object
+	comparable
+}](old, current T) T {
+	var none T
+	if current != none {
+		return current
+	}
+	return old
+}
