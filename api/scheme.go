@@ -1,0 +1,31 @@
+// Package api gathers the kinds that Fairlead serves. Their wire types are in
+// the packages below it, from which deep copies and CRDs are generated.
+package api
+
+//go:generate go tool -modfile=../tools/go.mod controller-gen object crd paths=./... output:crd:dir=../internal/crds
+
+import (
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	builtin "k8s.io/client-go/kubernetes/scheme"
+
+	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
+	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+)
+
+// NewScheme returns a scheme of Kubernetes' built-in kinds, CustomResourceDefinition,
+// and every kind that Fairlead serves.
+func NewScheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	groups := runtime.NewSchemeBuilder(
+		builtin.AddToScheme,
+		apiextensionsv1.AddToScheme,
+		batchv1alpha1.AddToScheme,
+		busv1alpha1.AddToScheme,
+		schedulingv1beta1.AddToScheme,
+	)
+	utilruntime.Must(groups.AddToScheme(scheme))
+	return scheme
+}
