@@ -1,0 +1,127 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+
+	"fairlead.dev/fairlead/internal/cli"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/sandbox/child"
+	"fairlead.dev/fairlead/internal/sandbox/folder"
+	"fairlead.dev/fairlead/internal/sandbox/kubelet"
+	"fairlead.dev/fairlead/internal/sandbox/plane"
+	"fairlead.dev/fairlead/internal/sandbox/volumes"
+)
+
+// The first arguments that give this program another role.
+const (
+	cliRole     = "fairlead"
+	clusterRole = "__cluster"
+)
+
+// Main runs the program with os.Args and returns its exit code.
+func Main(argv []string) int {
+	child.ExitWithParent()
+	args := argv[1:]
+	var err error
+	switch {
+	case len(args) == 3 && args[0] == clusterRole:
+		err = runCluster(folder.Path(args[1]), args[2] == "true")
+	case len(args) > 0 && args[0] == cliRole:
+		return cli.Main(args[1:])
+	case filepath.Base(argv[0]) == cliRole:
+		return cli.Main(args)
+	default:
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		command := newCommand()
+		command.SetArgs(args)
+		err = command.ExecuteContext(ctx)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "fairlead-sandbox:", err)
+		return 1
+	}
+	return 0
+}
+
+func newCommand() *cobra.Command {
+	var o options
+	command := &cobra.Command{
+		Use:   "fairlead-sandbox",
+		Short: "Run Fairlead on an embedded Kubernetes with simulated nodes",
+		Long: `Run Fairlead on an embedded Kubernetes with simulated nodes, until Ctrl-C.
+
+The control plane is real and listens on loopback only. No container runs.
+DIR/kubeconfig appears once everything is ready.
+
+"fairlead-sandbox fairlead ARGS" runs the fairlead command.`,
+		Args:         cobra.NoArgs,
+		SilenceUsage: true, SilenceErrors: true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			o.nodesGiven = command.Flags().Changed("nodes")
+			switch {
+			case o.nodes < 0 || o.nodes > maxNodes:
+				return fmt.Errorf("--nodes must be between 0 and %d", maxNodes)
+			case o.dir == "" && command.Flags().Changed("dir"):
+				return errors.New("--dir is empty: leave it out to use a temporary folder")
+			case o.demo && o.noManager:
+				return errors.New("--demo needs the manager, so it cannot go with --no-manager")
+			}
+			return run(command.Context(), o, command.OutOrStdout())
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.dir, "dir", "", "keep the state in this folder, or reopen it (default: a temporary one, removed on exit)")
+	flags.IntVar(&o.nodes, "nodes", defaultNodes, "simulated nodes to create, each with 64 CPUs, 512 GiB and 8 GPUs")
+	flags.BoolVar(&o.demo, "demo", false, "submit a few teams' jobs and show them being placed")
+	flags.BoolVar(&o.noManager, "no-manager", false, "run Kubernetes alone, without Fairlead")
+	flags.BoolVar(&o.noFsync, "no-fsync", false, "do not wait for the disk; a power cut may then damage --dir")
+	return command
+}
+
+// runCluster is the child that holds Kubernetes and the simulated nodes.
+func runCluster(dir folder.Path, noFsync bool) error {
+	const firstExtraFile = 3
+	listener, err := net.FileListener(os.NewFile(firstExtraFile, "listener"))
+	if err != nil {
+		return err
+	}
+	return plane.Run(context.Background(), plane.Options{Dir: dir, Listener: listener, NoFsync: noFsync, Simulate: simulate})
+}
+
+func simulate(ctx context.Context, config *rest.Config) error {
+	cluster, err := kube.Connect("sandbox-kubelet", config, scheme.Scheme)
+	if err != nil {
+		return err
+	}
+	kubelet.Serve(cluster, kubelet.IsSimulated)
+	volumes.Provision(cluster)
+	return cluster.Start(ctx)
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./@%+:,-]+$`)
+
+func (s *supervisor) printUsage() {
+	path := s.folder.File(folder.Kubeconfig)
+	if !shellSafe.MatchString(path) {
+		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	s.printf("\nUse the sandbox from another terminal:\n\n  export KUBECONFIG=%s\n  kubectl get nodes\n", path)
+	if !s.noManager {
+		s.printf("  fairlead queue list\n")
+	}
+	s.printf("\nPress Ctrl-C to stop it.\n")
+}

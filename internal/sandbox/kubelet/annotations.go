@@ -1,0 +1,81 @@
+package kubelet
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+const prefix = "sandbox.fairlead.dev/"
+
+// The annotations that steer the simulation. They may be changed at any time.
+const (
+	// Simulated, "true" on a Node, gives it a kubelet. Without it the node falls silent.
+	Simulated = prefix + "simulated"
+	// Unready, "true" on a Node or a Pod, makes it report that it is not Ready.
+	Unready = prefix + "unready"
+	// Pending, "true" on a Pod, keeps its containers from starting.
+	Pending = prefix + "pending"
+	// RunFor is how long a Pod's containers run before they exit. Followed by a
+	// dot and a name it speaks of one container, which may be an init container.
+	RunFor = prefix + "run-for"
+	// ExitCode is what they then exit with. It takes a container's name too.
+	ExitCode = prefix + "exit-code"
+	// StopFor is how long a Pod's containers take to stop once it is deleted.
+	StopFor = prefix + "stop-for"
+)
+
+// RackLabel names the rack of a node made by RackedNode.
+const RackLabel = prefix + "rack"
+
+// IsSimulated reports whether node asks for a simulated kubelet.
+func IsSimulated(node *corev1.Node) bool { return node.Annotations[Simulated] == "true" }
+
+// forever stands for a container that runs until it is stopped.
+const forever time.Duration = -1
+
+// script is what a container does once it has started.
+type script struct {
+	runFor   time.Duration
+	exitCode int32
+}
+
+// scriptOf reads a container's script. Init containers and sidecars heed only
+// annotations that name them.
+func scriptOf(pod *corev1.Pod, name string, kind role) (script, error) {
+	pick := func(key string) string {
+		if _, named := pod.Annotations[key+"."+name]; named || kind != regular {
+			return key + "." + name
+		}
+		return key
+	}
+	fallback := forever
+	if kind == initializer {
+		fallback = 0
+	}
+	runFor, err := duration(pod, pick(RunFor), fallback)
+	if err != nil {
+		return script{runFor: forever}, err
+	}
+	key := pick(ExitCode)
+	text, set := pod.Annotations[key]
+	code, err := strconv.ParseUint(text, 10, 8)
+	if set && err != nil {
+		return script{runFor: forever}, fmt.Errorf("annotation %s: %q is not a number from 0 to 255", key, text)
+	}
+	return script{runFor, int32(code)}, nil
+}
+
+func duration(pod *corev1.Pod, key string, fallback time.Duration) (time.Duration, error) {
+	text, set := pod.Annotations[key]
+	if !set {
+		return fallback, nil
+	}
+	value, err := time.ParseDuration(text)
+	if err != nil || value < 0 {
+		return fallback, fmt.Errorf("annotation %s: %q is not a duration such as 30s", key, text)
+	}
+	return value, nil
+}
