@@ -1,6 +1,8 @@
 package v1beta1
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -24,6 +26,9 @@ type PodGroup struct {
 	// How far the gang has come and, if it waits, why. It is not a subresource.
 	Status PodGroupStatus `json:"status,omitempty,omitzero"`
 }
+
+// Queue returns the name of the queue that is charged for the group.
+func (g *PodGroup) Queue() string { return cmp.Or(g.Spec.Queue, DefaultQueue) }
 
 // PodGroupList is a page of PodGroups.
 //
