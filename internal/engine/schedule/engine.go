@@ -1,0 +1,133 @@
+// Package schedule decides who goes next: which gangs are admitted to their
+// queue, which get nodes, and why the others wait.
+//
+// Callers describe the world as it changes and then call Run. The engine has
+// no clock and does no work between calls. It is not safe for concurrent use.
+package schedule
+
+import (
+	"time"
+
+	"fairlead.dev/fairlead/internal/engine/heap"
+	"fairlead.dev/fairlead/internal/engine/placement"
+	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/vector"
+)
+
+// Engine is the scheduling state of one cluster.
+type Engine struct {
+	nodes  *placement.Cluster
+	pool   quota.Pool
+	total  vector.Vector
+	queues map[string]*queue
+	gangs  map[string]*Gang
+	pods   map[string]*Pod
+
+	now        time.Time
+	dirty      []*Gang
+	news       news
+	parked     map[*bucket]struct{}
+	alarms     *heap.Heap[alarm]
+	assembling int // admitted gangs whose pods are still being created
+	outcome    Outcome
+}
+
+// news is what has happened since parked gangs were last considered.
+type news struct {
+	freed        map[*placement.Node]struct{}
+	nodesChanged bool
+	arrived      bool // a pod came to a node
+	disturbed    bool // something that only Rules read has changed
+}
+
+// New returns an engine with no nodes, queues or pods.
+func New(scoring placement.Scoring) *Engine {
+	return &Engine{
+		nodes:  placement.NewCluster(scoring),
+		queues: map[string]*queue{}, gangs: map[string]*Gang{}, pods: map[string]*Pod{},
+		parked: map[*bucket]struct{}{},
+		alarms: heap.New(func(a, b alarm) bool { return a.at.Before(b.at) }, nil),
+		news:   news{freed: map[*placement.Node]struct{}{}},
+	}
+}
+
+// SetNode adds a node or says that it has changed in a way that matters to placement.
+func (e *Engine) SetNode(name string, allocatable vector.Vector) {
+	e.nodes.SetNode(name, allocatable)
+	e.news.nodesChanged = true
+}
+
+// RemoveNode takes a node away.
+func (e *Engine) RemoveNode(name string) {
+	e.nodes.RemoveNode(name)
+	e.news.nodesChanged = true
+}
+
+// Delegate is placement.Cluster.Delegate.
+func (e *Engine) Delegate(dims []vector.Dim) {
+	if e.nodes.Delegate(dims) {
+		e.news.nodesChanged = true
+	}
+}
+
+// Disturb says that something which pods' Rules read has changed.
+func (e *Engine) Disturb() { e.news.disturbed = true }
+
+// Node returns the named node, or nil.
+func (e *Engine) Node(name string) *placement.Node { return e.nodes.Node(name) }
+
+// Outcome is what one Run decided.
+type Outcome struct {
+	// Admitted gangs may now create their pods.
+	Admitted []*Gang
+	// Placements are already charged to their nodes and queues. A gang's later
+	// placements count on its earlier ones, so they are bound in this order. A
+	// pod that cannot be bound is given back with Unbind.
+	Placements []Placement
+	// Release is the bound pods of gangs that could not be completed in time.
+	Release []*Pod
+	// Refused is the exams that no node passed.
+	Refused []placement.Exam
+	// Gangs and Queues name those whose state or usage may have changed.
+	Gangs  []*Gang
+	Queues []string
+	// Next, unless zero, is when Run must be called even if nothing else happens.
+	Next time.Time
+}
+
+// Placement is pods that must be bound all together or not at all.
+type Placement struct {
+	Gang *Gang
+	Pods []placement.Assignment
+}
+
+type alarm struct {
+	at   time.Time
+	gang *Gang
+}
+
+// revisit has g reviewed at a given time, unless it is reviewed before.
+func (e *Engine) revisit(g *Gang, at time.Time) {
+	if g.due.IsZero() || at.Before(g.due) {
+		g.due = at
+	}
+	if g.alarm.IsZero() || g.due.Before(g.alarm) {
+		g.alarm = g.due
+		e.alarms.Push(alarm{g.due, g})
+	}
+}
+
+func (e *Engine) ringAlarms() {
+	for e.alarms.Len() > 0 && !e.alarms.Top().at.After(e.now) {
+		rung := e.alarms.Pop()
+		g := rung.gang
+		if !g.alarm.Equal(rung.at) {
+			continue
+		}
+		if g.alarm = (time.Time{}); g.due.After(e.now) {
+			e.revisit(g, g.due)
+		} else if !g.due.IsZero() {
+			e.touch(g)
+		}
+	}
+}

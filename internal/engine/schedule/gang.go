@@ -1,0 +1,231 @@
+package schedule
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/vector"
+)
+
+// GangSpec describes a group of pods that start together.
+type GangSpec struct {
+	Queue string
+	// Within a queue, gangs go by higher Priority; then those below their
+	// minimum; then by the smaller part of the cluster held; then by age.
+	Priority int32
+	Created  time.Time
+	// Sequence orders gangs that were created at the same time. Its first value stays.
+	Sequence uint64
+
+	MinPods int
+	// MinByRole is ignored if it adds up to more than MinPods.
+	MinByRole map[string]int
+	// MinResources is what admission sets aside. With none, the gang is always admitted.
+	MinResources vector.Vector
+}
+
+// Phase is how far a gang has come.
+type Phase int
+
+// The phases.
+const (
+	Queued   Phase = iota // not admitted
+	Admitted              // may create pods
+	Started               // has had its minimum bound
+	Short                 // some pods run, but fewer than the minimum
+	Finished
+)
+
+// Gang is a group of pods and its place in line.
+type Gang struct {
+	Name string
+
+	declared bool // false for one that only pods mention
+	spec     GangSpec
+	roles    []string // those with a minimum that counts, sorted
+	queue    *queue
+	admitted bool
+	started  bool
+
+	pods     map[*Pod]struct{}
+	count    [states]int
+	byRole   map[string]int // pods that count towards the minimum
+	parts    map[partKey]*part
+	sociable int
+	used     vector.Vector
+	waiting  vector.Vector
+	charge   quota.Charge
+
+	rank     rank
+	bucket   *bucket
+	position int
+	wait     *Wait
+	dirty    bool
+	reported bool
+
+	due             time.Time // its next review
+	alarm           time.Time // its earliest entry in Engine.alarms
+	assembling      bool
+	incompleteSince time.Time
+	partialSince    time.Time
+	restUntil       time.Time
+	rest            time.Duration
+	restCause       string
+	retryAt         time.Time // of a gang that Rules refused
+	retryDelay      time.Duration
+}
+
+// Gang returns the named gang, or nil.
+func (e *Engine) Gang(name string) *Gang { return e.gangs[name] }
+
+// SetGang adds or changes a gang. stored is the phase on record, which is
+// believed when the gang is new to the engine and ignored afterwards.
+func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
+	g := e.gang(name)
+	if g.declared && g.spec.equal(spec) {
+		return
+	}
+	e.touch(g)
+	if !g.declared {
+		g.declared, g.admitted, g.started = true, stored >= Admitted, stored >= Started
+	} else {
+		g.admitted = g.admitted && spec.Queue == g.spec.Queue // a new queue has promised nothing
+		spec.Sequence = g.spec.Sequence
+	}
+	g.spec, g.roles = spec, nil
+	sum := 0
+	for _, minimum := range spec.MinByRole {
+		sum += minimum
+	}
+	if sum <= spec.MinPods {
+		g.roles = slices.Sorted(maps.Keys(spec.MinByRole))
+	}
+	if q := e.queue(spec.Queue); q != g.queue {
+		e.leaveQueue(g)
+		g.queue, q.gangs[g] = q, struct{}{}
+	}
+}
+
+func (s GangSpec) equal(other GangSpec) bool {
+	return s.Queue == other.Queue && s.Priority == other.Priority && s.MinPods == other.MinPods &&
+		maps.Equal(s.MinByRole, other.MinByRole) && s.MinResources.Equal(other.MinResources)
+}
+
+// RemoveGang takes a gang away. Pods that stay behind are still charged to its queue.
+func (e *Engine) RemoveGang(name string) {
+	if g := e.gangs[name]; g != nil {
+		e.touch(g)
+		g.declared, g.admitted, g.started, g.wait = false, false, false, nil
+		g.incompleteSince, g.partialSince, g.restUntil = time.Time{}, time.Time{}, time.Time{}
+	}
+}
+
+// Spec returns what SetGang was last told.
+func (g *Gang) Spec() GangSpec { return g.spec }
+
+// Count returns how many of the gang's pods are in a state.
+func (g *Gang) Count(s State) int { return g.count[s] }
+
+// Pods yields the gang's pods in no particular order.
+func (g *Gang) Pods(yield func(*Pod) bool) { maps.Keys(g.pods)(yield) }
+
+// Wait returns why the gang, or some of its pods, cannot go on, or nil.
+func (g *Gang) Wait() *Wait { return g.wait }
+
+// Phase returns how far the gang has come. Pods that are only Binding do not count yet.
+func (g *Gang) Phase() Phase {
+	switch {
+	case !g.admitted:
+		return Queued
+	case g.settled() && g.live()+g.count[Binding]+g.count[Waiting] == 0:
+		return Finished
+	case g.settled():
+		return Started
+	case g.started && g.count[Running] > 0:
+		return Short
+	default:
+		return Admitted
+	}
+}
+
+func (g *Gang) live() int { return g.count[Bound] + g.count[Running] }
+
+func (g *Gang) settled() bool {
+	return g.live()+g.count[Succeeded]+g.count[Failed] >= max(g.spec.MinPods, 1)
+}
+
+func (e *Engine) gang(name string) *Gang {
+	g := e.gangs[name]
+	if g == nil {
+		g = &Gang{Name: name, pods: map[*Pod]struct{}{}, byRole: map[string]int{}}
+		e.gangs[name] = g
+	}
+	return g
+}
+
+func (e *Engine) leaveQueue(g *Gang) {
+	if q := g.queue; q != nil {
+		e.setCharge(g, quota.Charge{})
+		delete(q.gangs, g)
+		g.queue = nil
+		e.retireQueue(q)
+	}
+}
+
+func (g *Gang) join(p *Pod) {
+	g.pods[p] = struct{}{}
+	g.tally(p, 1)
+	if p.spec.State == Waiting {
+		g.enlist(p)
+	}
+}
+
+func (g *Gang) leave(p *Pod) {
+	delete(g.pods, p)
+	g.tally(p, -1)
+	if p.spec.State == Waiting {
+		g.delist(p)
+	}
+}
+
+func (g *Gang) tally(p *Pod, sign int) {
+	state := p.spec.State
+	g.count[state] += sign
+	if state.counts() {
+		g.byRole[p.spec.Role] += sign
+	}
+	if state.onNode() {
+		g.used.Add(p.spec.Shape.Request, int64(sign))
+	} else if state == Waiting {
+		g.waiting.Add(p.spec.Shape.Request, int64(sign))
+		if p.spec.Sociable {
+			g.sociable += sign
+		}
+	}
+}
+
+// rank is a gang's place in line. It is fixed while the gang is in one.
+type rank struct {
+	partial  bool // it holds nodes and is below its minimum
+	priority int32
+	whole    bool // it has its minimum, and asks for spare pods
+	share    float64
+	created  time.Time
+	sequence uint64
+}
+
+func ahead(a, b *Gang) bool {
+	x, y := &a.rank, &b.rank
+	switch {
+	case x.partial != y.partial:
+		return x.partial
+	case x.priority != y.priority:
+		return x.priority > y.priority
+	case x.whole != y.whole:
+		return y.whole
+	}
+	return cmp.Or(cmp.Compare(x.share, y.share), x.created.Compare(y.created), cmp.Compare(x.sequence, y.sequence), cmp.Compare(a.Name, b.Name)) < 0
+}

@@ -1,0 +1,151 @@
+package schedule
+
+import (
+	"time"
+
+	"fairlead.dev/fairlead/internal/engine/placement"
+)
+
+// State is where a pod is in its life.
+type State int
+
+// The states. From Binding to Leaving a pod takes room on a node.
+const (
+	Held    State = iota // not to be placed: gated, or another scheduler's
+	Waiting              // to be placed
+	Binding              // placed by Run, and not yet seen on its node
+	Bound
+	Running
+	Leaving
+	Succeeded
+	Failed
+	states
+)
+
+func (s State) onNode() bool { return s >= Binding && s <= Leaving }
+
+// counts reports whether the pod counts towards its gang's minimum.
+func (s State) counts() bool { return s >= Binding && s <= Running || s == Succeeded }
+
+// PodSpec describes a pod.
+type PodSpec struct {
+	// Gang is empty for a pod that merely takes room.
+	Gang string
+	Role string
+	// Within a gang, pods go by higher Priority, then lower Index, then Name.
+	Priority int32
+	Index    int
+	Name     string
+	// Ours is false for a pod that another scheduler placed, which is never released.
+	Ours bool
+	// Sociable is true if its Rules can be met by another pod's arrival.
+	Sociable bool
+
+	Shape *placement.Shape
+	Rules placement.Rules
+	State State
+	Node  string
+}
+
+// Pod is a pod that the engine knows.
+type Pod struct {
+	placed placement.Pod
+	spec   PodSpec
+	gang   *Gang
+}
+
+// ID returns what SetPod called it.
+func (p *Pod) ID() string { return p.placed.ID }
+
+// Spec returns the pod as the engine sees it.
+func (p *Pod) Spec() PodSpec { return p.spec }
+
+// Pod returns the pod with this ID, or nil.
+func (e *Engine) Pod(id string) *Pod { return e.pods[id] }
+
+// SetPod adds or changes a pod. One that Run has placed stays Binding for as
+// long as it is described as Waiting.
+func (e *Engine) SetPod(id string, spec PodSpec) {
+	p := e.pods[id]
+	if p == nil {
+		p = &Pod{placed: placement.Pod{ID: id}}
+		e.pods[id] = p
+	} else if p.spec.State == Binding && spec.State == Waiting {
+		spec.State, spec.Node = Binding, p.spec.Node
+	}
+	e.change(p, spec)
+}
+
+// Reconsider says that something about a pod has changed which only Rules read.
+func (e *Engine) Reconsider(id string) {
+	if p := e.pods[id]; p != nil && p.spec.State.onNode() {
+		e.Disturb()
+	} else if p != nil && p.gang != nil {
+		e.touch(p.gang)
+	}
+}
+
+// RemovePod forgets a pod.
+func (e *Engine) RemovePod(id string) {
+	if p := e.pods[id]; p != nil {
+		e.change(p, PodSpec{})
+		delete(e.pods, id)
+	}
+}
+
+// Unbind gives back a pod that Run placed and that could not be bound. Its gang
+// rests for a while, longer each time, and meanwhile gives cause as its reason.
+func (e *Engine) Unbind(id, cause string, now time.Time) {
+	p := e.pods[id]
+	if p == nil || p.spec.State != Binding {
+		return
+	}
+	spec := p.spec
+	spec.State, spec.Node = Waiting, ""
+	e.change(p, spec)
+	if g := p.gang; g != nil && !now.Before(g.restUntil) {
+		g.rest = min(max(2*g.rest, minRest), maxRest)
+		g.restUntil, g.restCause = now.Add(g.rest), cause
+	}
+}
+
+const (
+	minRest = 100 * time.Millisecond
+	maxRest = 30 * time.Second
+)
+
+func (e *Engine) change(p *Pod, spec PodSpec) {
+	old := p.spec
+	if old.Shape != nil && spec.Shape != nil && old.Shape.ID() == spec.Shape.ID() {
+		spec.Shape = old.Shape
+	}
+	if spec == old {
+		return
+	}
+	stays := old.State.onNode() && spec.State.onNode() && old.Node == spec.Node && old.Shape == spec.Shape && old.Rules == spec.Rules
+	if old.State.onNode() && !stays {
+		e.news.freed[p.placed.Node()] = struct{}{}
+		e.nodes.Vacate(&p.placed)
+	}
+	// Spread constraints stop counting a pod as soon as it is told to leave.
+	e.news.disturbed = e.news.disturbed || stays && spec.State == Leaving
+	e.regroup(p, spec)
+	if spec.State.onNode() && !stays {
+		e.nodes.Occupy(&p.placed, spec.Node)
+		e.news.arrived = true
+	}
+}
+
+func (e *Engine) regroup(p *Pod, spec PodSpec) {
+	if p.gang != nil {
+		e.touch(p.gang)
+		p.gang.leave(p)
+		p.gang = nil
+	}
+	p.spec, p.placed.Shape, p.placed.Rules = spec, spec.Shape, spec.Rules
+	if spec.Gang != "" {
+		p.gang = e.gang(spec.Gang)
+		e.touch(p.gang)
+		p.gang.join(p)
+	}
+}
