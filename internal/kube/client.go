@@ -121,6 +121,26 @@ func (c *Client[T]) Annotate(ctx context.Context, obj T, annotations map[string]
 	return c.Patch(ctx, obj, types.MergePatchType, patch)
 }
 
+// Ensure reads an object from the API server and stores what edit makes of it,
+// if edit reports a change. A missing object is edited from empty and created.
+func (c *Client[T]) Ensure(ctx context.Context, key Key, edit func(T) (changed bool, err error)) error {
+	store := c.Update
+	obj, err := c.Fetch(ctx, key.Namespace, key.Name)
+	missing := apierrors.IsNotFound(err)
+	if missing {
+		obj, store = New[T](), c.Create
+		obj.SetNamespace(key.Namespace)
+		obj.SetName(key.Name)
+	} else if err != nil {
+		return err
+	}
+	changed, err := edit(obj)
+	if err == nil && (changed || missing) {
+		_, err = store(ctx, obj)
+	}
+	return err
+}
+
 // Post sends body to a subresource of obj, such as a pod's binding.
 func (c *Client[T]) Post(ctx context.Context, obj T, subresource string, body runtime.Object) error {
 	return c.send(ctx, subresource, c.named("POST", obj).SubResource(subresource).Body(body)).Error()

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
 )
 
 // Manager is the program name under which the manager connects.
@@ -125,6 +126,13 @@ func (c *Cluster) Start(ctx context.Context) error {
 		go task(ctx)
 	}
 	return nil
+}
+
+// OnAnyChange is a handler for one of Cluster.Informers that ignores the details.
+func OnAnyChange(do func()) cache.ResourceEventHandler {
+	return cache.ResourceEventHandlerFuncs{
+		AddFunc: func(any) { do() }, UpdateFunc: func(_, _ any) { do() }, DeleteFunc: func(any) { do() },
+	}
 }
 
 func dropManagedFields(obj any) (any, error) {

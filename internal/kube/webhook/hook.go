@@ -51,6 +51,7 @@ type Admit[T kube.Object] func(context.Context, Request[T]) (field.ErrorList, er
 // can be written while Fairlead is down. The manager's own writes skip it.
 type Hook struct {
 	resource   schema.GroupVersionResource
+	kind       string
 	operations []registration.OperationType
 	review     func(context.Context, *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error)
 }
@@ -81,7 +82,7 @@ func For[T kube.Object](c *kube.Cluster, admit Admit[T], operations ...registrat
 		}
 		return changes(in.Object.Raw, before, request.Object)
 	}
-	return Hook{resource: resource, operations: operations, review: review}
+	return Hook{resource: resource, kind: kind.Kind, operations: operations, review: review}
 }
 
 func read[T kube.Object](in *admissionv1.AdmissionRequest) (request Request[T], problems field.ErrorList, err error) {

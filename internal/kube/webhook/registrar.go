@@ -1,0 +1,176 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"sync/atomic"
+	"time"
+
+	registration "k8s.io/api/admissionregistration/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+
+	"fairlead.dev/fairlead/internal/kube"
+)
+
+// The objects through which the API server finds and trusts the hooks.
+const (
+	ConfigurationName = "fairlead"
+	SecretName        = "fairlead-webhook-certificates"
+	ServiceName       = "fairlead-webhook"
+)
+
+// Registrar keeps a Server's certificates, and its registration with the API server.
+type Registrar struct {
+	cluster   *kube.Cluster
+	server    *Server
+	namespace string
+	direct    bool
+	user      string
+	keys      atomic.Pointer[keyring]
+
+	secrets        *kube.Store[*corev1.Secret]
+	configurations *kube.Store[*registration.MutatingWebhookConfiguration]
+}
+
+// NewRegistrar makes server follow the certificates in namespace. If direct,
+// the API server is told to call the server's own address and not a Service.
+func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool) *Registrar {
+	r := &Registrar{
+		cluster: c, server: server, namespace: namespace, direct: direct,
+		secrets:        kube.WatchOne[*corev1.Secret](c, kube.Key{Namespace: namespace, Name: SecretName}),
+		configurations: kube.WatchOne[*registration.MutatingWebhookConfiguration](c, kube.Key{Name: ConfigurationName}),
+	}
+	r.keys.Store(&keyring{})
+	r.secrets.OnChange(func(_, secret *corev1.Secret) {
+		if secret != nil {
+			r.adopt(secret.Data)
+		}
+	})
+	return r
+}
+
+func (r *Registrar) adopt(keys keyring) {
+	if pair, err := keys.pair(current); err == nil {
+		r.keys.Store(&keys)
+		r.server.certificate.Store(&pair)
+	}
+}
+
+// Register makes the certificates and the registration right, once. It needs
+// no cache, so the hooks can be in force before their kinds exist.
+func (r *Registrar) Register(ctx context.Context) error {
+	self, err := r.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	if err != nil {
+		return err
+	}
+	r.user = self.Status.UserInfo.Username
+	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+	return retry.OnError(retry.DefaultRetry, raced, func() error {
+		_, err := r.sync(ctx)
+		return err
+	})
+}
+
+// Maintain rotates the certificates and repairs the registration from the
+// cluster's next Start. Only the leader calls it.
+func (r *Registrar) Maintain() {
+	var controller *kube.Controller
+	controller = kube.NewController(r.cluster, "webhook-registration", 1, func(ctx context.Context, key kube.Key) error {
+		due, err := r.sync(ctx)
+		if err == nil {
+			controller.EnqueueAfter(key, time.Until(due))
+		}
+		return err
+	})
+	key := kube.Key{Name: ConfigurationName}
+	r.secrets.OnChange(func(_, _ *corev1.Secret) { controller.Enqueue(key) })
+	r.configurations.OnChange(func(_, _ *registration.MutatingWebhookConfiguration) { controller.Enqueue(key) })
+	controller.Enqueue(key)
+}
+
+func (r *Registrar) sync(ctx context.Context) (due time.Time, err error) {
+	var keys keyring
+	err = r.secrets.Ensure(ctx, kube.Key{Namespace: r.namespace, Name: SecretName}, func(secret *corev1.Secret) (bool, error) {
+		if keys = secret.Data; keys == nil {
+			keys = *r.keys.Load() // a deleted Secret is restored, not replaced
+		}
+		if keys, due, err = keys.renewed(ServiceName+"."+r.namespace+".svc", time.Now()); err != nil {
+			return false, err
+		}
+		changed := !equality.Semantic.DeepEqual(keyring(secret.Data), keys)
+		secret.Data = keys
+		return changed, nil
+	})
+	if err != nil {
+		return due, fmt.Errorf("storing the webhook's certificates: %w", err)
+	}
+	r.adopt(keys)
+	webhooks := make([]registration.MutatingWebhook, len(r.server.hooks))
+	for i, hook := range r.server.hooks {
+		webhooks[i] = hook.registration(r.clientConfig(hook.path(), keys), r.user)
+	}
+	return due, r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
+		changed := !equality.Semantic.DeepEqual(stored.Webhooks, webhooks)
+		stored.Webhooks = webhooks
+		return changed, nil
+	})
+}
+
+func (r *Registrar) clientConfig(path string, keys keyring) registration.WebhookClientConfig {
+	config := registration.WebhookClientConfig{CABundle: keys.bundle()}
+	if r.direct {
+		config.URL = new("https://" + r.server.listener.Addr().String() + path)
+	} else {
+		config.Service = &registration.ServiceReference{Namespace: r.namespace, Name: ServiceName, Path: &path, Port: new(int32(443))}
+	}
+	return config
+}
+
+// registration spells out every default, so that it equals what the API server stores.
+func (h Hook) registration(client registration.WebhookClientConfig, manager string) registration.MutatingWebhook {
+	return registration.MutatingWebhook{
+		Name:         h.resource.GroupResource().String() + ".fairlead.dev",
+		ClientConfig: client,
+		Rules: []registration.RuleWithOperations{{Operations: h.operations, Rule: registration.Rule{
+			APIGroups: []string{h.resource.Group}, APIVersions: []string{h.resource.Version},
+			Resources: []string{h.resource.Resource}, Scope: new(registration.AllScopes),
+		}}},
+		MatchConditions: []registration.MatchCondition{{
+			Name:       "not-the-manager",
+			Expression: fmt.Sprintf("request.userInfo.username != %q || request.?options.?fieldManager.orValue('') != %q", manager, kube.Manager),
+		}, {
+			Name: "changes-the-spec",
+			Expression: "request.operation != 'UPDATE' || " +
+				"[object, oldObject].exists(o, o.exists(k, !(k in ['metadata', 'status']) && object[?k] != oldObject[?k]))",
+		}},
+		FailurePolicy:           new(registration.Fail),
+		MatchPolicy:             new(registration.Equivalent),
+		NamespaceSelector:       &metav1.LabelSelector{},
+		ObjectSelector:          &metav1.LabelSelector{},
+		SideEffects:             new(registration.SideEffectClassNone),
+		TimeoutSeconds:          new(int32(10)),
+		AdmissionReviewVersions: []string{"v1"},
+		ReinvocationPolicy:      new(registration.IfNeededReinvocationPolicy),
+	}
+}
+
+// ListenOnLoopback takes the port that the registration already names, if it is
+// free, so that a restart changes nothing. Otherwise it takes any.
+func ListenOnLoopback(ctx context.Context, c *kube.Cluster) (net.Listener, error) {
+	stored, err := kube.ClientFor[*registration.MutatingWebhookConfiguration](c).Fetch(ctx, "", ConfigurationName)
+	if err == nil && len(stored.Webhooks) > 0 && stored.Webhooks[0].ClientConfig.URL != nil {
+		if address, err := url.Parse(*stored.Webhooks[0].ClientConfig.URL); err == nil {
+			if listener, err := net.Listen("tcp", "127.0.0.1:"+address.Port()); err == nil {
+				return listener, nil
+			}
+		}
+	}
+	return net.Listen("tcp", "127.0.0.1:0")
+}

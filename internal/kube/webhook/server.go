@@ -1,0 +1,98 @@
+package webhook
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	admissionv1 "k8s.io/api/admission/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+// maxReview is room for two objects of the largest size that the API server takes.
+const maxReview = 7 << 20
+
+var reviews = promauto.NewHistogramVec(prometheus.HistogramOpts{
+	Name: "fairlead_admission_duration_seconds", Help: "Time to answer one admission request.",
+	Buckets: prometheus.ExponentialBuckets(0.0001, 10, 6),
+}, []string{"resource", "outcome"})
+
+// Server answers the API server's calls. Every replica runs one.
+type Server struct {
+	hooks       []Hook
+	listener    net.Listener
+	http        *http.Server
+	certificate atomic.Pointer[tls.Certificate]
+}
+
+// NewServer prepares to serve hooks on listener.
+func NewServer(listener net.Listener, hooks []Hook) *Server {
+	s := &Server{hooks: hooks, listener: listener}
+	mux := http.NewServeMux()
+	for _, hook := range hooks {
+		mux.HandleFunc("POST "+hook.path(), hook.serve)
+	}
+	s.http = &http.Server{
+		Handler:           http.MaxBytesHandler(mux, maxReview),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		IdleTimeout:       5 * time.Minute,
+		TLSConfig: &tls.Config{
+			MinVersion:     tls.VersionTLS12,
+			GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificate.Load(), nil },
+		},
+	}
+	return s
+}
+
+// Serve blocks until the server fails or is shut down.
+func (s *Server) Serve() error { return s.http.ServeTLS(s.listener, "", "") }
+
+// Shutdown lets the calls under way finish.
+func (s *Server) Shutdown(ctx context.Context) error { return s.http.Shutdown(ctx) }
+
+func (h Hook) path() string { return "/admit/" + h.resource.GroupResource().String() }
+
+func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
+	var review admissionv1.AdmissionReview
+	if err := json.NewDecoder(r.Body).Decode(&review); err != nil || review.Request == nil {
+		http.Error(w, "expected an AdmissionReview with a request", http.StatusBadRequest)
+		return
+	}
+	start := time.Now()
+	response := &admissionv1.AdmissionResponse{UID: review.Request.UID}
+	outcome := "allowed"
+	if err := h.answer(r.Context(), review.Request, response); err != nil {
+		refusal, ok := errors.AsType[*apierrors.StatusError](err)
+		if !ok {
+			refusal = apierrors.NewInternalError(err)
+		}
+		response.Result, outcome = &refusal.ErrStatus, "refused"
+	}
+	reviews.WithLabelValues(h.resource.GroupResource().String(), outcome).Observe(time.Since(start).Seconds())
+	w.Header().Set("Content-Type", "application/json")
+	if err := json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: response}); err != nil {
+		slog.Debug("the API server left before its answer", "error", err)
+	}
+}
+
+func (h Hook) answer(ctx context.Context, request *admissionv1.AdmissionRequest, response *admissionv1.AdmissionResponse) error {
+	if request.Name == probeName && request.DryRun != nil && *request.DryRun {
+		return apierrors.NewBadRequest(probeAnswer)
+	}
+	patch, err := h.review(ctx, request)
+	if err == nil && len(patch) > 0 {
+		response.PatchType = new(admissionv1.PatchTypeJSONPatch)
+		response.Patch, err = json.Marshal(patch)
+	}
+	response.Allowed = err == nil
+	return err
+}

@@ -1,0 +1,164 @@
+// Package scheduler feeds cluster events to the engines and commits their
+// decisions. It knows pods and nodes; a dialect tells it of gangs and queues.
+package scheduler
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"fairlead.dev/fairlead/internal/engine/placement"
+	"fairlead.dev/fairlead/internal/engine/schedule"
+	"fairlead.dev/fairlead/internal/engine/vector"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/scheduler/filters"
+)
+
+// Name is the scheduler name that Fairlead answers to whichever APIs are on.
+const Name = "fairlead"
+
+// Dialect is the API that groups pods into gangs.
+type Dialect interface {
+	// Membership says where a pod belongs.
+	Membership(*corev1.Pod) Membership
+	// Decided hears each outcome, on the scheduler's goroutine. It must not block.
+	Decided(schedule.Outcome)
+	// Explainable says that Explanation now has an answer for a gang.
+	Explainable(gang kube.Key)
+}
+
+// Membership is a pod's place in a gang of its namespace.
+type Membership struct {
+	Gang, Role string
+	Priority   int32
+	Index      int
+}
+
+// State is what Update and View give access to.
+type State struct {
+	*schedule.Engine
+	Space *vector.Space
+}
+
+// Scheduler runs the engine on one goroutine. Events queue up while it works
+// and are then taken in together, so a burst costs few passes and quiet costs none.
+type Scheduler struct {
+	cluster *kube.Cluster
+	names   []string
+	dialect Dialect
+	pods    *kube.Store[*corev1.Pod]
+	filters *filters.Filters
+	marker  *kube.Controller
+	started chan struct{}
+
+	inboxMu sync.Mutex
+	inbox   []func(State)
+	nudge   chan struct{}
+
+	mu      sync.Mutex // guards the rest
+	state   State
+	commits commits
+	growing map[string]time.Time // when each incomplete gang last changed
+}
+
+// New declares a scheduler for the pods that ask for one of names. It runs from
+// the cluster's next Start.
+func New(ctx context.Context, c *kube.Cluster, names []string, dialect Dialect) (*Scheduler, error) {
+	s := &Scheduler{
+		cluster: c, names: names, dialect: dialect,
+		pods:    kube.Watch[*corev1.Pod](c),
+		started: make(chan struct{}), nudge: make(chan struct{}, 1),
+		state:   State{schedule.New(placement.DefaultScoring()), vector.NewSpace()},
+		commits: newCommits(), growing: map[string]time.Time{},
+	}
+	nodes := kube.Watch[*corev1.Node](c)
+	nodes.Lend()
+	s.pods.Lend()
+	var err error
+	s.filters, err = filters.New(ctx, filters.Host{
+		Handle:    filters.Handle{Clientset: c.Clientset, Informers: c.Informers},
+		Disturbed: func() { s.Update(s.disturbed) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	nodes.OnChange(func(old, node *corev1.Node) { s.Update(func(State) { s.nodeChanged(old, node) }) })
+	s.pods.OnChange(func(old, pod *corev1.Pod) { s.Update(func(State) { s.podChanged(old, pod) }) })
+	s.marker = kube.NewController(c, "waiting-pods", 4, s.markWaitingPods)
+	c.Go(s.run)
+	return s, nil
+}
+
+// Update has change applied before the next pass. It never blocks.
+func (s *Scheduler) Update(change func(State)) {
+	s.inboxMu.Lock()
+	s.inbox = append(s.inbox, change)
+	s.inboxMu.Unlock()
+	select {
+	case s.nudge <- struct{}{}:
+	default:
+	}
+}
+
+// View calls read between two passes, and never before the first, when the
+// engine would still look empty.
+func (s *Scheduler) View(read func(State)) {
+	<-s.started
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	read(s.state)
+}
+
+func (s *Scheduler) run(ctx context.Context) {
+	if !s.filters.WaitUntilReady(ctx) {
+		return
+	}
+	s.Update(s.disturbed)
+	next := s.pass(ctx)
+	close(s.started)
+	for {
+		var alarm <-chan time.Time
+		if !next.IsZero() {
+			alarm = time.After(time.Until(next))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.nudge:
+		case <-alarm:
+		}
+		next = s.pass(ctx)
+	}
+}
+
+func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
+	s.inboxMu.Lock()
+	changes := s.inbox
+	s.inbox = nil
+	s.inboxMu.Unlock()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	for _, change := range changes {
+		change(s.state)
+	}
+	outcome := s.state.Run(now)
+	for _, placed := range outcome.Placements {
+		s.commit(ctx, placed)
+	}
+	if len(outcome.Release) > 0 {
+		s.release(ctx, outcome.Release)
+	}
+	for _, exam := range outcome.Refused {
+		exam.(*filters.Exam).FreeDevices()
+	}
+	for _, g := range outcome.Gangs {
+		s.noteWait(g, now)
+	}
+	s.dialect.Decided(outcome)
+	passes.Observe(time.Since(now).Seconds())
+	return outcome.Next
+}
