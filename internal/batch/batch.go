@@ -1,0 +1,36 @@
+// Package batch serves Volcano's API.
+package batch
+
+import (
+	"context"
+
+	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
+	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/admission"
+	"fairlead.dev/fairlead/internal/batch/autogroup"
+	"fairlead.dev/fairlead/internal/batch/podgroup"
+	"fairlead.dev/fairlead/internal/batch/queue"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/scheduler"
+)
+
+// Groups are the API groups served.
+var Groups = []string{batchv1alpha1.GroupName, busv1alpha1.GroupName, schedulingv1beta1.GroupName}
+
+var schedulerNames = []string{scheduler.Name, "volcano"}
+
+// Hooks declares admission, which every replica serves.
+func Hooks(c *kube.Cluster) []webhook.Hook { return admission.Hooks(c) }
+
+// Lead declares the scheduler and the controllers.
+func Lead(ctx context.Context, c *kube.Cluster) error {
+	scheduling, err := podgroup.Setup(ctx, c, schedulerNames)
+	if err != nil {
+		return err
+	}
+	queue.Setup(c, scheduling)
+	autogroup.Setup(c, schedulerNames)
+	return queue.Ensure(ctx, c)
+}

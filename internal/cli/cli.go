@@ -1,0 +1,39 @@
+// Package cli is the fairlead command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/version"
+)
+
+// Main runs the command that args name and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	root := &cobra.Command{
+		Use:           "fairlead",
+		Short:         "Gang scheduling, queues and batch jobs for Kubernetes",
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
+	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env))
+	root.SetArgs(args)
+	if err := root.ExecuteContext(ctx); err != nil {
+		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, kit.Plain(line))
+		}
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/manager"
+	"fairlead.dev/fairlead/internal/status"
+)
+
+func managerCommand(env *kit.Env) *cobra.Command {
+	var options manager.Options
+	var level, format string
+	cmd := &cobra.Command{
+		Use:   "manager",
+		Short: "Run the controllers, the scheduler and the admission webhooks",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := startLogging(env, level, format); err != nil {
+				return err
+			}
+			config, err := env.Config()
+			if err != nil {
+				return err
+			}
+			if options.Namespace, err = homeNamespace(env); err != nil {
+				return err
+			}
+			return manager.Run(cmd.Context(), config, options)
+		},
+	}
+	apisFlag(cmd, &options.APIs)
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Standalone, "standalone", false, "run outside the cluster: install the CRDs and point the webhooks at a loopback port")
+	flags.StringVar(&options.Identity, "identity", "", "name in the leader election, which no other running manager may have (default: host name and a random suffix)")
+	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")
+	flags.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve /metrics, /healthz and /readyz (default :8080; standalone, a free loopback port)")
+	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
+	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error")
+	flags.StringVar(&format, "log-format", "json", "json or text")
+	return cmd
+}
+
+func apisFlag(cmd *cobra.Command, apis *[]string) {
+	cmd.Flags().StringSliceVar(apis, "apis", manager.APINames(), "the APIs to serve, from "+strings.Join(manager.APINames(), ", "))
+}
+
+// homeNamespace is where the manager keeps its Lease and certificates. The
+// kubeconfig's own namespace does not count: managers started from different
+// contexts must meet at one Lease.
+func homeNamespace(env *kit.Env) (string, error) {
+	namespace, explicit, err := env.Namespace()
+	if !explicit {
+		namespace = status.DefaultNamespace
+	}
+	return namespace, err
+}
+
+func startLogging(env *kit.Env, level, format string) error {
+	var threshold slog.Level
+	if err := threshold.UnmarshalText([]byte(level)); err != nil {
+		return fmt.Errorf("--log-level: %w", err)
+	}
+	options := &slog.HandlerOptions{Level: threshold}
+	switch format {
+	case "json":
+		slog.SetDefault(slog.New(slog.NewJSONHandler(env.Err, options)))
+	case "text":
+		slog.SetDefault(slog.New(slog.NewTextHandler(env.Err, options)))
+	default:
+		return errors.New("--log-format: must be json or text")
+	}
+	klog.SetSlogLogger(slog.Default())
+	return nil
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/manager"
+)
+
+func manifestsCommand(env *kit.Env) *cobra.Command {
+	var apis []string
+	var crdsOnly bool
+	cmd := &cobra.Command{
+		Use:   "manifests --crds",
+		Short: "Print Fairlead's CustomResourceDefinitions as YAML",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if !crdsOnly {
+				return errors.New("this release has manifests for its CRDs only: add --crds")
+			}
+			definitions, err := manager.CRDs(apis)
+			if err != nil {
+				return err
+			}
+			var printer printers.YAMLPrinter
+			for _, crd := range definitions {
+				fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(crd)
+				if err != nil {
+					return err
+				}
+				delete(fields, "status")
+				if err := printer.PrintObj(&unstructured.Unstructured{Object: fields}, env.Out); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+	apisFlag(cmd, &apis)
+	cmd.Flags().BoolVar(&crdsOnly, "crds", false, "print the CustomResourceDefinitions")
+	return cmd
+}

@@ -1,0 +1,66 @@
+package manager
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fairlead.dev/fairlead/internal/batch"
+	"fairlead.dev/fairlead/internal/crds"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+)
+
+// dialect is one upstream API that the manager can serve.
+type dialect struct {
+	name   string
+	groups []string
+	// hooks declares what every replica runs.
+	hooks func(*kube.Cluster) []webhook.Hook
+	// lead declares what only the leader runs.
+	lead func(context.Context, *kube.Cluster) error
+}
+
+var dialects = []dialect{
+	{name: "volcano", groups: batch.Groups, hooks: batch.Hooks, lead: batch.Lead},
+}
+
+// APINames lists the values that --apis takes.
+func APINames() []string {
+	names := make([]string, len(dialects))
+	for i, d := range dialects {
+		names[i] = d.name
+	}
+	return names
+}
+
+func choose(names []string) ([]dialect, error) {
+	served := strings.Join(APINames(), ", ")
+	if len(names) == 0 {
+		return nil, fmt.Errorf("--apis: name at least one of %s", served)
+	}
+	for _, name := range names {
+		if !slices.Contains(APINames(), name) {
+			return nil, fmt.Errorf("--apis: this release does not serve %q; it serves %s", name, served)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(dialects), func(d dialect) bool { return !slices.Contains(names, d.name) }), nil
+}
+
+// CRDs returns the definitions of the named APIs' kinds.
+func CRDs(apis []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	chosen, err := choose(apis)
+	var groups []string
+	for _, d := range chosen {
+		groups = append(groups, d.groups...)
+	}
+	definitions := crds.For(groups...)
+	for _, crd := range definitions {
+		metav1.SetMetaDataLabel(&crd.ObjectMeta, ownerLabel, ownerName)
+	}
+	return definitions, err
+}

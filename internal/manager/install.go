@@ -1,0 +1,78 @@
+package manager
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+
+	"fairlead.dev/fairlead/internal/kube"
+)
+
+type definition = apiextensionsv1.CustomResourceDefinition
+
+// raced reports whether another starting manager made the same write first.
+func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
+func ensureNamespace(ctx context.Context, c *kube.Cluster, name string) error {
+	err := kube.ClientFor[*corev1.Namespace](c).Ensure(ctx, kube.Key{Name: name}, func(*corev1.Namespace) (bool, error) { return false, nil })
+	if raced(err) {
+		return nil
+	}
+	return err
+}
+
+// checkOwnership refuses to serve kinds that another installation defined: its
+// controllers may be running, and two schedulers must not share one set of jobs.
+func checkOwnership(ctx context.Context, c *kube.Cluster, definitions []*definition, mayInstall bool) error {
+	return kube.Each(ctx, definitions, func(ctx context.Context, want *definition) error {
+		stored, err := kube.ClientFor[*definition](c).Fetch(ctx, "", want.Name)
+		switch {
+		case apierrors.IsNotFound(err) && mayInstall:
+			return nil
+		case apierrors.IsNotFound(err):
+			return fmt.Errorf("the CRD %s is missing: apply `fairlead manifests --crds`, or run with --standalone", want.Name)
+		case err == nil && stored.Labels[ownerLabel] != ownerName:
+			return fmt.Errorf("the CRD %s belongs to another installation: stop that one, then apply `fairlead manifests --crds`", want.Name)
+		}
+		return err
+	})
+}
+
+const (
+	ownerLabel = "app.kubernetes.io/part-of"
+	ownerName  = "fairlead"
+)
+
+func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition) error {
+	client := kube.ClientFor[*definition](c)
+	return kube.Each(ctx, definitions, func(ctx context.Context, want *definition) error {
+		apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(&want.Spec)
+		err := retry.OnError(retry.DefaultRetry, raced, func() error {
+			return client.Ensure(ctx, kube.KeyOf(want), func(stored *definition) (bool, error) {
+				changed := !equality.Semantic.DeepEqual(stored.Spec, want.Spec)
+				stored.Spec = want.Spec
+				metav1.SetMetaDataLabel(&stored.ObjectMeta, ownerLabel, ownerName)
+				return changed, nil
+			})
+		})
+		if err == nil {
+			err = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+				stored, err := client.Fetch(ctx, "", want.Name)
+				return err == nil && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established), err
+			})
+		}
+		if err != nil {
+			return fmt.Errorf("installing the CRD %s: %w", want.Name, err)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,183 @@
+// Package manager runs Fairlead against one cluster: admission on every
+// replica, and the controllers and the scheduler on the one that leads.
+package manager
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+
+	"fairlead.dev/fairlead/api"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/status"
+	"fairlead.dev/fairlead/internal/version"
+)
+
+// Options are the flags of `fairlead manager`.
+type Options struct {
+	APIs           []string
+	Namespace      string
+	Standalone     bool
+	Identity       string
+	WebhookAddress string
+	MetricsAddress string
+	Profiling      bool
+}
+
+type manager struct {
+	options   Options
+	dialects  []dialect
+	cluster   *kube.Cluster
+	webhooks  *webhook.Server
+	registrar *webhook.Registrar
+	admitting atomic.Bool
+	problem   atomic.Pointer[string] // nil once the leader is ready
+}
+
+// Run serves until ctx ends. After an error the process must exit, since the
+// caches and decisions of a deposed leader cannot be trusted.
+func Run(ctx context.Context, config *rest.Config, options Options) (err error) {
+	m := &manager{options: options}
+	m.problem.Store(new("the leader is reading the cluster"))
+	if m.dialects, err = choose(options.APIs); err != nil {
+		return err
+	}
+	if m.cluster, err = kube.Connect(kube.Manager, config, api.NewScheme()); err != nil {
+		return err
+	}
+	if options.Identity == "" {
+		host, err := os.Hostname()
+		if err != nil {
+			return err
+		}
+		m.options.Identity = host + "-" + strings.ToLower(rand.Text()[:6])
+	}
+
+	running, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	endpoints, err := m.serveEndpoints(fail)
+	if err != nil {
+		return err
+	}
+	if err = m.serveAdmission(running, fail); err == nil {
+		slog.Info("serving admission", "identity", m.options.Identity, "apis", options.APIs, "metrics", m.options.MetricsAddress, "version", version.String())
+		err = m.elect(running, m.lead)
+		m.admitting.Store(false)
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		err = errors.Join(cmp.Or(err, context.Cause(running)), m.webhooks.Shutdown(grace), endpoints.Close())
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (m *manager) serveEndpoints(fail func(error)) (*http.Server, error) {
+	address := ":8080"
+	if m.options.Standalone {
+		address = "127.0.0.1:0"
+	}
+	listener, err := net.Listen("tcp", cmp.Or(m.options.MetricsAddress, address))
+	if err != nil {
+		return nil, fmt.Errorf("--metrics-address: %w", err)
+	}
+	m.options.MetricsAddress = listener.Addr().String()
+	server := m.endpoints()
+	go func() { fail(server.Serve(listener)) }()
+	return server, nil
+}
+
+func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
+	definitions, err := CRDs(m.options.APIs)
+	if err != nil {
+		return err
+	}
+	if err := checkOwnership(ctx, m.cluster, definitions, m.options.Standalone); err != nil {
+		return err
+	}
+	if err := ensureNamespace(ctx, m.cluster, m.options.Namespace); err != nil {
+		return err
+	}
+	listener, err := m.listenForAdmission(ctx)
+	if err != nil {
+		return fmt.Errorf("--webhook-address: %w", err)
+	}
+	var hooks []webhook.Hook
+	for _, d := range m.dialects {
+		hooks = append(hooks, d.hooks(m.cluster)...)
+	}
+	m.webhooks = webhook.NewServer(listener, hooks)
+	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone)
+	// The hooks go in before their kinds, so that no object is stored unchecked.
+	if err := m.registrar.Register(ctx); err != nil {
+		return err
+	}
+	if m.options.Standalone {
+		if err := installCRDs(ctx, m.cluster, definitions); err != nil {
+			return err
+		}
+	}
+	if err := m.cluster.Start(ctx); err != nil {
+		return err
+	}
+	go func() { fail(m.webhooks.Serve()) }()
+	m.admitting.Store(true)
+	return nil
+}
+
+func (m *manager) listenForAdmission(ctx context.Context) (net.Listener, error) {
+	if m.options.Standalone && m.options.WebhookAddress == "" {
+		return webhook.ListenOnLoopback(ctx, m.cluster)
+	}
+	listener, err := net.Listen("tcp", cmp.Or(m.options.WebhookAddress, ":9443"))
+	if err == nil && m.options.Standalone && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		return nil, errors.Join(errors.New("with --standalone it must be a loopback address"), listener.Close())
+	}
+	return listener, err
+}
+
+func (m *manager) lead(ctx context.Context) error {
+	slog.Info("leading")
+	leading.Set(1)
+	m.registrar.Maintain()
+	for _, d := range m.dialects {
+		if err := d.lead(ctx, m.cluster); err != nil {
+			return fmt.Errorf("starting %s: %w", d.name, err)
+		}
+	}
+	if err := m.cluster.Start(ctx); err != nil {
+		return err
+	}
+	backoff := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}
+	return backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+		if err := m.webhooks.Probe(ctx, m.cluster); err != nil {
+			m.problem.Store(new(err.Error()))
+			return false, nil
+		}
+		slog.Info("ready")
+		m.problem.Store(nil)
+		return true, nil
+	})
+}
+
+func (m *manager) report() status.Report {
+	report := status.Report{Ready: true, Leader: m.options.Identity, Version: version.String(), APIs: m.options.APIs, Metrics: m.options.MetricsAddress}
+	if problem := m.problem.Load(); problem != nil {
+		report.Ready, report.Problem = false, *problem
+	}
+	return report
+}
