@@ -9,6 +9,7 @@ import (
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/admission"
 	"fairlead.dev/fairlead/internal/batch/autogroup"
+	"fairlead.dev/fairlead/internal/batch/job"
 	"fairlead.dev/fairlead/internal/batch/podgroup"
 	"fairlead.dev/fairlead/internal/batch/queue"
 	"fairlead.dev/fairlead/internal/kube"
@@ -30,6 +31,7 @@ func Lead(ctx context.Context, c *kube.Cluster) error {
 	if err != nil {
 		return err
 	}
+	job.Setup(c, scheduling)
 	queue.Setup(c, scheduling)
 	autogroup.Setup(c, schedulerNames)
 	return queue.Ensure(ctx, c)
