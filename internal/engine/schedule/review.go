@@ -47,7 +47,11 @@ func (e *Engine) review(g *Gang) {
 		g.rank.share = max(g.rank.share, float64(used)/float64(max(e.total.At(d), 1)))
 	}
 
-	wait := g.wait // stands until the gang's turn comes
+	// What the gang was told in line stands until its turn comes again.
+	var wait *Wait
+	if g.wait != nil && (g.wait.Denial != nil || g.wait.Shortage != nil || g.wait.Cause == Behind) {
+		wait = g.wait
+	}
 	inOrder := g.declared && g.queue.spec.FIFO && !g.started && need > 0
 	switch {
 	case g.count[Waiting] == 0 && (!g.declared || g.started && (missing == nil || g.live() == 0 || g.settled()) || g.admitted && missing == nil):
