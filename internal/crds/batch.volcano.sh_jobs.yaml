@@ -446,6 +446,83 @@ spec:
               progress:
                 description: Fairlead's own record of the work done so far, which
                   outlasts the pods.
+                properties:
+                  lastCommand:
+                    description: The UID of the last Command that took effect.
+                    type: string
+                  rejected:
+                    description: Set while the gang is short because a kubelet rejected
+                      a pod, which raises no event.
+                    type: boolean
+                  requeue:
+                    description: 'Set while the whole Job restarts: it gives up its
+                      PodGroup and queues again.'
+                    type: boolean
+                  tasks:
+                    additionalProperties:
+                      description: TaskProgress lists pods of one task by index, in
+                        ranges such as "0-3,7".
+                      properties:
+                        completionHandled:
+                          description: Whether a policy has already acted on the task's
+                            completion.
+                          type: boolean
+                        created:
+                          description: |-
+                            The pods known to exist, so that one that goes missing counts as evicted.
+                            Kept only for a task with a policy on PodEvicted.
+                          type: string
+                        retired:
+                          description: The pods that the controller is removing. Nothing
+                            they do counts any more.
+                          type: string
+                        succeeded:
+                          description: The pods that have succeeded. They do not run
+                            again if they are deleted.
+                          type: string
+                      type: object
+                    description: What is known of each task's pods, by the task's
+                      name.
+                    type: object
+                  timers:
+                    description: The policy actions that an event has called for and
+                      that are yet to be taken.
+                    items:
+                      description: PolicyTimer is a policy's action that waits for
+                        its time.
+                      properties:
+                        action:
+                          description: What the policy asks for.
+                          type: string
+                        due:
+                          description: When the action is taken, unless it is cancelled
+                            first.
+                          format: date-time
+                          type: string
+                        event:
+                          description: What happened.
+                          enum:
+                          - '*'
+                          - PodPending
+                          - PodRunning
+                          - PodFailed
+                          - PodEvicted
+                          - Unknown
+                          - TaskCompleted
+                          - OutOfSync
+                          - CommandIssued
+                          - JobUpdated
+                          - TaskFailed
+                          type: string
+                        indexes:
+                          description: The pods of that task that the event concerns,
+                            if any, in ranges such as "0-3,7".
+                          type: string
+                        task:
+                          description: The task that the event concerns, if any.
+                          type: string
+                      type: object
+                    type: array
                 type: object
               retryCount:
                 description: How many restarts have counted against maxRetry.
