@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"fairlead.dev/fairlead/internal/sandbox/child"
+	"fairlead.dev/fairlead/internal/sandbox/demo"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 	"fairlead.dev/fairlead/internal/sandbox/plane"
 	"fairlead.dev/fairlead/internal/status"
@@ -87,7 +88,10 @@ func (s *supervisor) serve(ctx context.Context) error {
 	}
 	s.printf("Ready in %.1f s.\n", time.Since(began).Seconds())
 	if s.demo {
-		s.runDemo(ctx, config)
+		// A demo that cannot finish leaves a sandbox worth looking into.
+		if err := demo.Run(ctx, config, s.out); err != nil && ctx.Err() == nil {
+			s.printf("\nThe demo stopped: %v\n", err)
+		}
 	}
 	if ctx.Err() == nil {
 		s.printUsage()

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
 
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 )
@@ -56,6 +57,7 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	klog.InfoS("etcd is serving", "endpoint", endpoint)
 
 	// All three register their flags with one global registry, which must be
 	// settled before any of them runs.
