@@ -54,7 +54,10 @@ func (k keyring) renewed(host string, now time.Time) (keyring, time.Time, error)
 			return k, due, nil
 		}
 	}
-	fresh := keyring{previous + ".crt": k[current+".crt"]}
+	fresh := keyring{}
+	if usable(current) {
+		fresh[previous+".crt"] = k[current+".crt"]
+	}
 	if usable(next) {
 		fresh[current+".crt"], fresh[current+".key"] = k[next+".crt"], k[next+".key"]
 	} else if err := fresh.issue(current, host, now); err != nil {
