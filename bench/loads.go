@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+// load is one kind of work. To add one, write its file and give it a row in loads.
+type load struct {
+	name       string
+	jobs, size int
+	// run prepares whatever should not be timed, and then calls rig.measure.
+	run   func(context.Context, *rig, trial) (result, error)
+	about string
+}
+
+var loads = []load{
+	{"floor", 250, 20, floor, "a bare client creates and binds pods: the API server's own limit"},
+	{"gang", 250, 20, gang, "Volcano Jobs of one pod shape, submitted at once"},
+	{"latency", 20, 8, latency, "the same, one at a time"},
+	{"rest", 250, 20, atRest, "the same, left running and watched for --duration"},
+	{"mixed", 250, 20, mixed, "Jobs of many sizes and pod shapes, in several queues"},
+	{"spread", 100, 20, spread, "Jobs whose pods repel each other or spread over zones"},
+	{"churn", 500, 8, churn, "short Jobs through a full cluster, each waiting for others to end"},
+}
+
+// trial is a load at the size that the command line asked for.
+type trial struct {
+	load
+	duration time.Duration
+}
+
+// parseTrials reads a list of loads, each followed by its own flags.
+func parseTrials(args []string) ([]trial, error) {
+	var trials []trial
+	for len(args) > 0 {
+		i := slices.IndexFunc(loads, func(l load) bool { return l.name == args[0] })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no load %q; see --help", args[0])
+		}
+		t := trial{load: loads[i]}
+		flags := pflag.NewFlagSet(t.name, pflag.ContinueOnError)
+		flags.SetInterspersed(false)
+		flags.IntVar(&t.jobs, "jobs", t.jobs, "how many jobs")
+		flags.IntVar(&t.size, "size", t.size, "pods in each")
+		if t.name == "rest" {
+			flags.DurationVar(&t.duration, "duration", 30*time.Second, "how long to watch")
+		}
+		if err := flags.Parse(args[1:]); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+		if t.jobs < 1 || t.size < 1 || t.jobs > maxPods/t.size {
+			return nil, fmt.Errorf("%s: --jobs and --size must be at least 1, and come to at most %d pods", t.name, maxPods)
+		}
+		trials, args = append(trials, t), flags.Args()
+	}
+	return trials, nil
+}
+
+const maxPods = 1_000_000

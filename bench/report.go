@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"text/tabwriter"
+)
+
+// The units in which loads are counted.
+const (
+	perPod    = "pod"
+	perSecond = "second"
+)
+
+type result struct {
+	Load    string  `json:"load"`
+	Nodes   int     `json:"nodes"`
+	Jobs    int     `json:"jobs"`
+	Size    int     `json:"size"`
+	Unit    string  `json:"unit"`
+	Units   float64 `json:"units"`
+	Seconds float64 `json:"seconds"`
+	Rate    float64 `json:"perSecond"`
+	// WritesPerUnit counts every client's writes but the benchmark's own.
+	WritesPerUnit float64      `json:"writesPerUnit"`
+	Latency       *latencyMs   `json:"latencyMs,omitempty"`
+	Process       *processCost `json:"process,omitempty"`
+	// AllWrites includes the benchmark's own.
+	AllWrites map[string]int `json:"allWrites"`
+}
+
+// latencyMs is the time from a job's submission to the binding of its last pod.
+type latencyMs struct {
+	P50 float64 `json:"p50"`
+	P90 float64 `json:"p90"`
+	P99 float64 `json:"p99"`
+	Max float64 `json:"max"`
+}
+
+type processCost struct {
+	CPUMsPerUnit float64 `json:"cpuMsPerUnit"`
+	ResidentMiB  float64 `json:"residentMiB"`
+}
+
+func report(out io.Writer, format string, results []result) error {
+	if format == "table" && len(results) > 0 {
+		return table(out, results)
+	}
+	for _, r := range results {
+		if err := json.NewEncoder(out).Encode(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func table(out io.Writer, results []result) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	// Flush reports any failure to write.
+	_, _ = fmt.Fprintln(w, "LOAD\tJOBS\tUNITS\tSECONDS\tPER SECOND\tP50 MS\tP90 MS\tP99 MS\tWRITES/UNIT\tCPU MS/UNIT\tRSS MIB")
+	for _, r := range results {
+		latency, process := "-\t-\t-", "-\t-"
+		if l := r.Latency; l != nil {
+			latency = fmt.Sprintf("%.0f\t%.0f\t%.0f", l.P50, l.P90, l.P99)
+		}
+		if p := r.Process; p != nil {
+			process = fmt.Sprintf("%.2f\t%.0f", p.CPUMsPerUnit, p.ResidentMiB)
+		}
+		_, _ = fmt.Fprintf(w, "%s\t%d×%d\t%.0f %ss\t%.1f\t%.1f\t%s\t%.2f\t%s\n",
+			r.Load, r.Jobs, r.Size, r.Units, r.Unit, r.Seconds, r.Rate, latency, r.WritesPerUnit, process)
+	}
+	return w.Flush()
+}
