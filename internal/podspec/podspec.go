@@ -28,13 +28,13 @@ func Validate(template *corev1.PodTemplateSpec, path *field.Path) field.ErrorLis
 		Spec: template.Spec,
 	}
 	external = external.DeepCopy()
+	if external.Spec.ServiceAccountName == "" && external.Spec.DeprecatedServiceAccount == "" {
+		external.Spec.ServiceAccountName = "default" // as the ServiceAccount admission plugin will
+	}
 	conversion.SetObjectDefaults_Pod(external)
 	pod := &core.Pod{}
 	if err := conversion.Convert_v1_Pod_To_core_Pod(external, pod, nil); err != nil {
 		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
-	}
-	if pod.Spec.ServiceAccountName == "" {
-		pod.Spec.ServiceAccountName = "default" // as the ServiceAccount admission plugin will
 	}
 	podapi.DropDisabledPodFields(pod, nil)
 	podapi.DefaultPodLevelResources(pod)
