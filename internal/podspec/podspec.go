@@ -3,6 +3,8 @@
 package podspec
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -31,6 +33,8 @@ func Validate(template *corev1.PodTemplateSpec, path *field.Path) field.ErrorLis
 	if external.Spec.ServiceAccountName == "" && external.Spec.DeprecatedServiceAccount == "" {
 		external.Spec.ServiceAccountName = "default" // as the ServiceAccount admission plugin will
 	}
+	// The ServiceAccount admission plugin gives every pod an account before it is checked.
+	external.Spec.ServiceAccountName = cmp.Or(template.Spec.ServiceAccountName, template.Spec.DeprecatedServiceAccount, "default")
 	conversion.SetObjectDefaults_Pod(external)
 	pod := &core.Pod{}
 	if err := conversion.Convert_v1_Pod_To_core_Pod(external, pod, nil); err != nil {

@@ -50,6 +50,9 @@ func (a admitter) job(ctx context.Context, request webhook.Request[*batchv1alpha
 		return problems, nil
 	}
 
+	if problems := checkHostLists(job); len(problems) > 0 {
+		return problems, nil
+	}
 	set, problems := plugins.Parse(job)
 	problems = append(problems, checkCounts(job)...)
 	if name := job.Spec.PriorityClassName; name != "" {
