@@ -30,9 +30,6 @@ func Validate(template *corev1.PodTemplateSpec, path *field.Path) field.ErrorLis
 		Spec: template.Spec,
 	}
 	external = external.DeepCopy()
-	if external.Spec.ServiceAccountName == "" && external.Spec.DeprecatedServiceAccount == "" {
-		external.Spec.ServiceAccountName = "default" // as the ServiceAccount admission plugin will
-	}
 	// The ServiceAccount admission plugin gives every pod an account before it is checked.
 	external.Spec.ServiceAccountName = cmp.Or(template.Spec.ServiceAccountName, template.Spec.DeprecatedServiceAccount, "default")
 	conversion.SetObjectDefaults_Pod(external)
