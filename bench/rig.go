@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -180,7 +182,21 @@ func (r *rig) close(ctx context.Context) error {
 	if err := r.unload(ctx); err != nil {
 		return fmt.Errorf("cleaning up what is labelled %s=%s: %w", runKey, r.name, err)
 	}
+	r.awaitNamespaceGone(ctx)
 	return nil
+}
+
+// awaitNamespaceGone keeps the deletion's writes out of the next run. It gives
+// up, since not every control plane runs the controller that finishes the job.
+func (r *rig) awaitNamespaceGone(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	if retry(ctx, func(ctx context.Context) error {
+		_, err := r.driver.Clientset.CoreV1().Namespaces().Get(ctx, r.name, metav1.GetOptions{})
+		return unlessGone(cmp.Or(err, errors.New("it still exists")))
+	}) != nil {
+		fmt.Fprintf(os.Stderr, "bench: the namespace %s is still terminating\n", r.name)
+	}
 }
 
 func unlessGone(err error) error {
