@@ -129,7 +129,7 @@ func (k *consumer[T]) deliver(ctx context.Context, key kube.Key, d *delivery) er
 		return nil
 	}
 	err = k.run(ctx, target, d.command)
-	if _, refused := errors.AsType[Refusal](err); refused || apierrors.IsInvalid(err) {
+	if _, refused := errors.AsType[Refusal](err); refused {
 		k.cluster.Warn(target, "CommandIgnored", fmt.Sprintf("Command %s: %v", d.command.Name, err))
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -75,6 +76,8 @@ func (c *controller) step(ctx context.Context, r *record) (*batchv1alpha1.Job, l
 		c.reporter.Touch(r.Key)
 	}
 
+	// The watch brings the Job back when it confirms these.
+	plan.Delete = slices.DeleteFunc(plan.Delete, c.pods.Deleting)
 	switch {
 	case plan.Expired:
 		return nil, lifecycle.Plan{}, c.jobs.Delete(ctx, job)
