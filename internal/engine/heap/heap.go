@@ -1,4 +1,4 @@
-// Package heap is a typed priority queue whose items can be removed or moved.
+// Package heap is a typed priority queue whose items can be removed.
 package heap
 
 import "container/heap"
@@ -6,7 +6,7 @@ import "container/heap"
 // Heap keeps its least item on top.
 type Heap[T any] struct{ inner inner[T] }
 
-// New returns an empty heap. position, which may be nil if Remove and Fix are
+// New returns an empty heap. position, which may be nil if Remove is
 // not needed, points to where the heap may keep an item's index.
 func New[T any](less func(a, b T) bool, position func(T) *int) *Heap[T] {
 	return &Heap[T]{inner[T]{less: less, position: position}}
@@ -38,8 +38,8 @@ func (h *Heap[T]) Pop() T {
 // Remove takes out an item that is in the heap.
 func (h *Heap[T]) Remove(item T) { heap.Remove(&h.inner, *h.inner.position(item)) }
 
-// Fix moves an item whose order has changed.
-func (h *Heap[T]) Fix(item T) { heap.Fix(&h.inner, *h.inner.position(item)) }
+// Reorder is for after the order of the items has changed.
+func (h *Heap[T]) Reorder() { heap.Init(&h.inner) }
 
 type inner[T any] struct {
 	items    []T

@@ -33,18 +33,18 @@ const overcommitPercent = 120
 //
 // Jobs that cannot use what they were promised do not keep out one that can:
 // their holds are passed over if the newcomer fits in room that is really free.
-func (q *Queue) Admit(minimum, busy vector.Vector) *Denial {
-	if q.admit(minimum, busy, 0, 100) == nil {
+func (q *Queue) Admit(minimum, busy vector.Vector, softest Bound) *Denial {
+	if q.admit(minimum, busy, softest, 0, 100) == nil {
 		return nil
 	}
-	return q.admit(minimum, busy, 1, overcommitPercent)
+	return q.admit(minimum, busy, softest, 1, overcommitPercent)
 }
 
-func (q *Queue) admit(minimum, busy vector.Vector, idle, percent int64) *Denial {
+func (q *Queue) admit(minimum, busy vector.Vector, softest Bound, idle, percent int64) *Denial {
 	p := q.pool
 	for d, asked := range minimum.All {
 		own := q.charge.Used.At(d) - q.charge.Elastic.At(d) + q.charge.Held.At(d) + idle*q.charge.Idle.At(d)
-		all := busy.At(d) + p.charge.Held.At(d) + idle*p.charge.Idle.At(d)
+		all := busy.At(d) + p.held.At(d) + idle*p.idle.At(d)
 		total := p.total.At(d)
 		for _, denial := range [...]Denial{
 			{Capability, d, asked, own, q.capability(d)},
@@ -52,7 +52,7 @@ func (q *Queue) admit(minimum, busy vector.Vector, idle, percent int64) *Denial 
 			{Guarantees, d, asked, own, q.reach(d)},
 			{Cluster, d, asked, all, total + total*(percent-100)/100},
 		} {
-			if asked+denial.Taken > denial.Limit {
+			if denial.Bound <= softest && asked+denial.Taken > denial.Limit {
 				return new(denial)
 			}
 		}

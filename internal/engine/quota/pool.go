@@ -51,6 +51,7 @@ type Pool struct {
 	charge     Charge
 	guaranteed vector.Vector
 	unclaimed  vector.Vector // the part of the guarantees that their owners are not using
+	held, idle vector.Vector // promises, as far as each queue's capability lets them come true
 	divided    bool
 }
 
@@ -80,25 +81,32 @@ func (p *Pool) Remove(q *Queue) {
 
 // SetTerms changes what the queue is granted. It takes nothing from running jobs.
 func (q *Queue) SetTerms(terms Terms) {
-	q.countGuarantee(-1)
+	q.countClaims(-1)
 	q.terms = terms
-	q.countGuarantee(1)
+	q.countClaims(1)
 	q.pool.divided = false
 }
 
-func (q *Queue) countGuarantee(sign int64) {
+func (q *Queue) countClaims(sign int64) {
 	q.pool.guaranteed.Add(q.terms.Guarantee, sign)
 	q.pool.unclaimed.Add(q.terms.Guarantee.Above(q.charge.Used), sign)
+	// A tenant can raise a job's minimum after admission. That must not shut out other queues.
+	for d := range vector.Dim(max(len(q.charge.Held), len(q.charge.Idle))) {
+		room := max(0, q.capability(d)-q.charge.Used.At(d)+q.charge.Elastic.At(d))
+		held := min(q.charge.Held.At(d), room)
+		q.pool.held.Set(d, q.pool.held.At(d)+sign*held)
+		q.pool.idle.Set(d, q.pool.idle.At(d)+sign*min(q.charge.Idle.At(d), room-held))
+	}
 }
 
 // Recharge replaces one job's charge.
 func (q *Queue) Recharge(old, current Charge) {
-	q.countGuarantee(-1)
+	q.countClaims(-1)
 	for _, sum := range []*Charge{&q.charge, &q.pool.charge} {
 		sum.add(old, -1)
 		sum.add(current, 1)
 	}
-	q.countGuarantee(1)
+	q.countClaims(1)
 	// A placement turns Wanted into Used and moves nobody's share.
 	for d := range vector.Dim(max(len(q.charge.Used), len(q.charge.Wanted))) {
 		if old.Used.At(d)+old.Wanted.At(d) != current.Used.At(d)+current.Wanted.At(d) {

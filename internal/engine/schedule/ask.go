@@ -125,10 +125,12 @@ func (g *Gang) ask() *placement.Ask {
 }
 
 // signature is equal for asks that resources and classes cannot tell apart.
-func signature(ask *placement.Ask, whole bool) string {
+func signature(ask *placement.Ask, traits ...bool) string {
 	key := []byte{0}
-	if whole {
-		key[0] = 1
+	for i, set := range traits {
+		if set {
+			key[0] |= 1 << i
+		}
 	}
 	key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(ask.Need)), uint64(len(ask.RoleNeeds)))
 	for _, need := range ask.RoleNeeds {

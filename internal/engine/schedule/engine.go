@@ -11,11 +11,15 @@ import (
 	"fairlead.dev/fairlead/internal/engine/heap"
 	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/schedule/admission"
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
 // Engine is the scheduling state of one cluster.
 type Engine struct {
+	// Workloads admits by flavor quota. Run runs it too.
+	Workloads *admission.Engine
+
 	nodes  *placement.Cluster
 	pool   quota.Pool
 	total  vector.Vector
@@ -26,7 +30,6 @@ type Engine struct {
 	now        time.Time
 	dirty      []*Gang
 	news       news
-	parked     map[*bucket]struct{}
 	alarms     *heap.Heap[alarm]
 	assembling int // admitted gangs whose pods are still being created
 	outcome    Outcome
@@ -45,9 +48,9 @@ func New(scoring placement.Scoring) *Engine {
 	return &Engine{
 		nodes:  placement.NewCluster(scoring),
 		queues: map[string]*queue{}, gangs: map[string]*Gang{}, pods: map[string]*Pod{},
-		parked: map[*bucket]struct{}{},
-		alarms: heap.New(func(a, b alarm) bool { return a.at.Before(b.at) }, nil),
-		news:   news{freed: map[*placement.Node]struct{}{}},
+		Workloads: admission.New(),
+		alarms:    heap.New(func(a, b alarm) bool { return a.at.Before(b.at) }, nil),
+		news:      news{freed: map[*placement.Node]struct{}{}},
 	}
 }
 
@@ -78,6 +81,7 @@ func (e *Engine) Node(name string) *placement.Node { return e.nodes.Node(name) }
 
 // Outcome is what one Run decided.
 type Outcome struct {
+	Workloads admission.Outcome
 	// Admitted gangs may now create their pods.
 	Admitted []*Gang
 	// Placements are already charged to their nodes and queues. A gang's later

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/schedule/line"
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
@@ -19,6 +20,10 @@ type GangSpec struct {
 	Created  time.Time
 	// Sequence orders gangs that were created at the same time. Its first value stays.
 	Sequence uint64
+
+	// Prepaid is true for a gang that the other kind of quota has admitted. Of
+	// its queue's bounds only the capability applies.
+	Prepaid bool
 
 	MinPods int
 	// MinByRole is ignored if it adds up to more than MinPods.
@@ -60,8 +65,7 @@ type Gang struct {
 	charge   quota.Charge
 
 	rank     rank
-	bucket   *bucket
-	position int
+	place    line.Place[*Gang, refusal]
 	wait     *Wait
 	dirty    bool
 	reported bool
@@ -110,7 +114,7 @@ func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
 }
 
 func (s GangSpec) equal(other GangSpec) bool {
-	return s.Queue == other.Queue && s.Priority == other.Priority && s.MinPods == other.MinPods &&
+	return s.Queue == other.Queue && s.Prepaid == other.Prepaid && s.Priority == other.Priority && s.MinPods == other.MinPods &&
 		maps.Equal(s.MinByRole, other.MinByRole) && s.MinResources.Equal(other.MinResources)
 }
 
@@ -131,6 +135,9 @@ func (g *Gang) Count(s State) int { return g.count[s] }
 
 // Pods yields the gang's pods in no particular order.
 func (g *Gang) Pods(yield func(*Pod) bool) { maps.Keys(g.pods)(yield) }
+
+// Assembling reports whether the gang was admitted lately and still lacks pods.
+func (g *Gang) Assembling() bool { return g.assembling }
 
 // Wait returns why the gang, or some of its pods, cannot go on, or nil.
 func (g *Gang) Wait() *Wait { return g.wait }

@@ -22,7 +22,7 @@ type queue struct {
 	spec     QueueSpec
 	account  *quota.Queue
 	gangs    map[*Gang]struct{}
-	lines    [stages]line
+	lines    [stages]*gangLine
 	share    float64
 	reported bool
 }

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 func (e *Engine) touch(g *Gang) {
 	if !g.dirty {
 		g.dirty = true
-		e.unfile(g)
+		g.unfile()
 		e.dirty = append(e.dirty, g)
 	}
 }
@@ -63,22 +64,22 @@ func (e *Engine) review(g *Gang) {
 	case g.queue.spec.Closed:
 		wait = &Wait{Cause: QueueClosed, Spare: g.admitted && need == 0}
 	case !g.admitted && g.queue.spec.FIFO:
-		e.file(g, entering, fifoKey)
+		g.file(entering, fifoKey)
 	case !g.admitted:
-		var key []byte
+		key := fmt.Append(nil, g.spec.Prepaid)
 		for _, amount := range g.spec.MinResources {
 			key = binary.AppendVarint(key, amount)
 		}
-		e.file(g, entering, string(key))
+		g.file(entering, string(key))
 	case e.now.Before(g.restUntil):
 		wait = &Wait{Cause: NotBound, Detail: g.restCause, Spare: need == 0}
 		e.revisit(g, g.restUntil)
 	case inOrder && (missing == nil || g.assembling):
-		e.file(g, placing, fifoKey)
+		g.file(placing, fifoKey)
 	case missing != nil:
 		wait = missing
 	default:
-		e.file(g, placing, signature(g.ask(), need == 0))
+		g.file(placing, signature(g.ask(), need == 0, g.spec.Prepaid, g.rank.partial))
 	}
 	e.tell(g, wait)
 	if !g.declared && len(g.pods) == 0 && e.gangs[g.Name] == g {
@@ -184,7 +185,7 @@ func (e *Engine) tell(g *Gang, wait *Wait) {
 	default:
 		charge.Held = promised
 	}
-	if !stuck {
+	if !stuck && !g.spec.Prepaid {
 		charge.Wanted = slices.Clone(g.waiting)
 		if !g.started {
 			charge.Wanted.Add(promised.Above(g.waiting), 1)

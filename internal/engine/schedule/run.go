@@ -13,6 +13,7 @@ import (
 // Run admits and places everything that can go.
 func (e *Engine) Run(now time.Time) Outcome {
 	e.now = now
+	e.outcome.Workloads = e.Workloads.Run(now)
 	e.ringAlarms()
 	if e.news.nodesChanged {
 		e.total = e.nodes.Total()
@@ -37,7 +38,7 @@ func (e *Engine) Run(now time.Time) Outcome {
 			q.reported = false
 		}
 	}
-	if e.alarms.Len() > 0 {
+	if outcome.Next = outcome.Workloads.Next; e.alarms.Len() > 0 && (outcome.Next.IsZero() || e.alarms.Top().at.Before(outcome.Next)) {
 		outcome.Next = e.alarms.Top().at
 	}
 	return outcome
@@ -48,7 +49,7 @@ func (e *Engine) Run(now time.Time) Outcome {
 func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
 	order := heap.New(func(a, b *queue) bool { return a.before(b, at) }, nil)
 	offer := func(q *queue) {
-		if q.lines[at].ready.Len() == 0 {
+		if q.lines[at].Ready() == nil {
 			return
 		}
 		if q.share = q.account.Share(); at == entering {
@@ -61,7 +62,7 @@ func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
 	}
 	for order.Len() > 0 {
 		q := order.Pop()
-		try(q.lines[at].ready.Top())
+		try(q.lines[at].Ready())
 		e.reviewDirty()
 		offer(q)
 		served = true
@@ -70,7 +71,7 @@ func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
 }
 
 func (q *queue) before(other *queue, at stage) bool {
-	mine, theirs := q.lines[at].ready.Top().gangs.Top(), other.lines[at].ready.Top().gangs.Top()
+	mine, theirs := q.lines[at].Ready().First(), other.lines[at].Ready().First()
 	if mine.rank.partial != theirs.rank.partial {
 		return mine.rank.partial
 	}
@@ -79,9 +80,17 @@ func (q *queue) before(other *queue, at stage) bool {
 		mine.rank.created.Compare(theirs.rank.created), cmp.Compare(q.name, other.name)) < 0
 }
 
+// softest is the last of its queue's bounds that applies to g.
+func (g *Gang) softest() quota.Bound {
+	if g.spec.Prepaid || g.rank.partial {
+		return quota.Capability
+	}
+	return quota.Share
+}
+
 func (e *Engine) tryAdmit(b *bucket) {
-	g := b.gangs.Top()
-	if denial := b.queue.account.Admit(g.spec.MinResources, e.nodes.Used()); denial != nil {
+	g := b.First()
+	if denial := g.queue.account.Admit(g.spec.MinResources, e.nodes.Used(), g.softest()); denial != nil {
 		e.park(b, &Wait{Cause: NotAdmitted, Denial: denial})
 		return
 	}
@@ -92,21 +101,19 @@ func (e *Engine) tryAdmit(b *bucket) {
 // tryPlace looks for the cheapest refusal first, in the order that names the
 // real obstacle: more nodes would not lift a capability, but would raise a share.
 func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
-	g, account := b.gangs.Top(), b.queue.account
+	g, account := b.First(), b.First().queue.account
 	if missing := g.missingPods(); missing != nil {
 		e.park(b, missing)
 		return
 	}
-	if g.rank.partial {
-		softest = quota.Capability
-	}
+	softest = min(softest, g.softest())
 	ask := g.ask()
-	b.least, b.shapes = ask.Least(), b.shapes[:0]
+	b.Note.least, b.Note.shapes = ask.Least(), b.Note.shapes[:0]
 	for _, part := range ask.Parts {
-		b.shapes = append(b.shapes, part.Pods[0].Shape)
+		b.Note.shapes = append(b.Note.shapes, part.Pods[0].Shape)
 	}
 	wait := &Wait{Cause: OverQuota, Spare: g.rank.whole}
-	if wait.Denial = account.Allow(b.least, quota.Capability); wait.Denial != nil {
+	if wait.Denial = account.Allow(b.Note.least, quota.Capability); wait.Denial != nil {
 		e.park(b, wait)
 		return
 	}
@@ -118,7 +125,7 @@ func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 	if g.wait.hopeless() {
 		e.tell(g, nil) // its demand counts again
 	}
-	if wait.Denial = account.Allow(b.least, softest); wait.Denial != nil {
+	if wait.Denial = account.Allow(b.Note.least, softest); wait.Denial != nil {
 		e.park(b, wait)
 		return
 	}
@@ -131,7 +138,7 @@ func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 		return
 	}
 	if shortage.Pod == nil {
-		b.least, wait.Denial = shortage.Unaffordable, account.Allow(shortage.Unaffordable, softest)
+		b.Note.least, wait.Denial = shortage.Unaffordable, account.Allow(shortage.Unaffordable, softest)
 	} else {
 		wait.Cause, wait.Shortage = NoRoom, shortage
 	}
@@ -139,7 +146,7 @@ func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 		e.outcome.Refused = append(e.outcome.Refused, shortage.Exam)
 	}
 	if shortage.Particular {
-		b = e.isolate(g)
+		b = g.isolate()
 		g.retryDelay = min(max(2*g.retryDelay, minRetryDelay), maxRetryDelay)
 		g.retryAt = e.now.Add(g.retryDelay)
 	}
@@ -147,14 +154,13 @@ func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 }
 
 // isolate gives g a bucket of its own, since its refusal says nothing of the others.
-func (e *Engine) isolate(g *Gang) *bucket {
-	shared := g.bucket
-	if shared.key != fifoKey {
-		e.unfile(g)
-		e.file(g, placing, "\xfe"+g.Name)
-		g.bucket.least, g.bucket.shapes, shared.shapes = shared.least, shared.shapes, nil
+func (g *Gang) isolate() *bucket {
+	if shared := g.place.Bucket; shared.Key != fifoKey {
+		g.unfile()
+		g.file(placing, "\xfe"+g.Name)
+		g.place.Bucket.Note, shared.Note.shapes = shared.Note, nil
 	}
-	return g.bucket
+	return g.place.Bucket
 }
 
 func (e *Engine) keep(g *Gang, trial *placement.Trial) {
@@ -174,22 +180,22 @@ func (e *Engine) breakStalemate() bool {
 	if e.assembling > 0 {
 		return false
 	}
-	var first *bucket
-	for b := range e.parked {
-		if b.wait.Cause != OverQuota || b.wait.Denial.Bound != quota.Share {
-			continue
-		}
-		if !b.queue.account.Used().Equal(nil) {
-			return false
-		}
-		if first == nil || b.queue.spec.Priority > first.queue.spec.Priority ||
-			b.queue.spec.Priority == first.queue.spec.Priority && ahead(b.gangs.Top(), first.gangs.Top()) {
-			first = b
+	var first *Gang
+	for _, q := range e.queues {
+		for _, b := range q.lines[placing].Parked() {
+			if wait := b.Note.wait; wait.Cause != OverQuota || wait.Denial.Bound != quota.Share {
+				continue
+			}
+			if !q.account.Used().Equal(nil) {
+				return false
+			}
+			if g := b.First(); first == nil || q.spec.Priority > first.queue.spec.Priority || q.spec.Priority == first.queue.spec.Priority && ahead(g, first) {
+				first = g
+			}
 		}
 	}
 	if first != nil {
-		e.unpark(first)
-		e.tryPlace(first, quota.Guarantees)
+		e.tryPlace(first.place.Bucket, quota.Guarantees)
 	}
 	return first != nil
 }

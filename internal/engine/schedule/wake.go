@@ -17,15 +17,20 @@ const (
 
 // wake puts back in line the parked buckets that the news could help.
 func (e *Engine) wake() {
-	for b := range e.parked {
+	due := func(b *bucket) bool {
 		if !e.helps(b) {
-			continue
+			return false
 		}
-		if g := b.gangs.Top(); b.wait.Shortage != nil && b.wait.Shortage.Particular && e.now.Before(g.retryAt) {
+		g, shortage := b.First(), b.Note.wait.Shortage
+		if shortage != nil && shortage.Particular && e.now.Before(g.retryAt) {
 			e.revisit(g, g.retryAt)
-		} else {
-			e.unpark(b)
+			return false
 		}
+		return true
+	}
+	for _, q := range e.queues {
+		q.lines[entering].Wake(due)
+		q.lines[placing].Wake(due)
 	}
 	if len(e.news.freed) > 0 {
 		e.news.freed = map[*placement.Node]struct{}{}
@@ -34,12 +39,12 @@ func (e *Engine) wake() {
 }
 
 func (e *Engine) helps(b *bucket) bool {
-	account, wait := b.queue.account, b.wait
+	account, wait := b.First().queue.account, b.Note.wait
 	switch wait.Cause {
 	case NotAdmitted:
-		return eased(wait.Denial, account.Admit(b.gangs.Top().spec.MinResources, e.nodes.Used()))
+		return eased(wait.Denial, account.Admit(b.First().spec.MinResources, e.nodes.Used(), b.First().softest()))
 	case OverQuota:
-		return eased(wait.Denial, account.Allow(b.least, wait.Denial.Bound))
+		return eased(wait.Denial, account.Allow(b.Note.least, wait.Denial.Bound))
 	case NoRoom:
 		return e.news.nodesChanged || !wait.Shortage.Never && e.makesRoom(b)
 	default:
@@ -53,15 +58,15 @@ func eased(was, is *quota.Denial) bool {
 }
 
 func (e *Engine) makesRoom(b *bucket) bool {
-	shortage := b.wait.Shortage
-	if shortage.Particular && (len(e.news.freed) > 0 || e.news.disturbed || e.news.arrived && b.gangs.Top().sociable > 0) {
+	shortage := b.Note.wait.Shortage
+	if shortage.Particular && (len(e.news.freed) > 0 || e.news.disturbed || e.news.arrived && b.First().sociable > 0) {
 		return true
 	}
-	if shortage.Unaffordable != nil && b.queue.account.Allow(shortage.Unaffordable, quota.Share) == nil {
+	if shortage.Unaffordable != nil && b.First().queue.account.Allow(shortage.Unaffordable, b.First().softest()) == nil {
 		return true
 	}
 	for n := range e.news.freed {
-		if slices.ContainsFunc(b.shapes, func(s *placement.Shape) bool { return e.nodes.Fits(s, n) }) {
+		if slices.ContainsFunc(b.Note.shapes, func(s *placement.Shape) bool { return e.nodes.Fits(s, n) }) {
 			return true
 		}
 	}

@@ -1,0 +1,175 @@
+package admission
+
+import (
+	"cmp"
+	"slices"
+
+	"fairlead.dev/fairlead/internal/engine/quota"
+)
+
+type victim struct {
+	*Workload
+	ground Ground
+}
+
+// search looks for victims by taking their charges off the tree, and puts them all back.
+type search struct {
+	*Engine
+	preemptor *Workload
+	queue     *queue
+	usage     []quota.Amount
+	contested []quota.Cell
+	taken     []victim
+}
+
+// findVictims returns the fewest workloads whose eviction lets usage fit, in the
+// sense that none of them can be spared. Workloads that are already leaving
+// count as gone, so there may be none.
+func (e *Engine) findVictims(w *Workload, usage []quota.Amount, wait *Wait) fit {
+	s := &search{Engine: e, preemptor: w, queue: w.queue, usage: usage}
+	for leaving := range s.queue.tree.evicting {
+		leaving.queue.node.Charge(leaving.charge, -1)
+		defer leaving.queue.node.Charge(leaving.charge, 1)
+	}
+	for _, amount := range usage {
+		if amount.N > 0 && amount.N > s.queue.node.Available(amount.Cell) {
+			s.contested = append(s.contested, amount.Cell)
+		}
+	}
+	if len(s.contested) > 0 {
+		own, others := s.candidates(wait)
+		if e.fair() && !s.shareFairly(own, others) || !e.fair() && !s.classic(own, others) {
+			return fit{mode: noVictims}
+		}
+	}
+	result := fit{mode: reclaiming, victims: slices.Clone(s.taken)}
+	for _, amount := range usage {
+		result.level = max(result.level, s.queue.node.Holder(amount).Height)
+	}
+	if slices.ContainsFunc(s.taken, func(v victim) bool { return v.queue == s.queue }) {
+		result.mode = preempting
+	}
+	s.restore()
+	return result
+}
+
+// candidates returns, in the order in which they would go, the workloads that
+// the policies allow: of the preemptor's queue, and of queues that borrow.
+func (s *search) candidates(wait *Wait) (own, others []*Workload) {
+	collect := func(q *queue, policy Policy, into *[]*Workload) {
+		for w := range q.charged {
+			if w.evicting || w.ID == s.preemptor.spec.Replaces || !allows(policy, s.preemptor, w) ||
+				!slices.ContainsFunc(s.contested, func(cell quota.Cell) bool { return amountOf(w.charge, cell) > 0 }) {
+				continue
+			}
+			if r := w.spec.Reservation; r != nil && !r.Admitted.IsZero() && q.spec.MinRunTime > 0 {
+				if until := r.Admitted.Add(q.spec.MinRunTime); s.now.Before(until) {
+					if wait.Protected = true; q.tree.retryAt.IsZero() || until.Before(q.tree.retryAt) {
+						q.tree.retryAt = until
+					}
+					continue
+				}
+			}
+			*into = append(*into, w)
+		}
+	}
+	if policy := s.queue.spec.Within; policy != Never {
+		collect(s.queue, policy, &own)
+	}
+	if policy := s.queue.spec.Reclaim; policy != Never {
+		for _, q := range s.queue.tree.queues {
+			if q != s.queue && s.overdrawn(q) {
+				collect(q, policy, &others)
+			}
+		}
+	}
+	slices.SortFunc(others, expendable)
+	slices.SortFunc(own, func(a, b *Workload) int {
+		if s.byUsage(s.queue) && a.local.usage != b.local.usage && (a.hold == nil) == (b.hold == nil) {
+			return cmp.Compare(b.local.usage, a.local.usage)
+		}
+		return expendable(a, b)
+	})
+	return own, others
+}
+
+func allows(policy Policy, preemptor, w *Workload) bool {
+	mine, theirs := &preemptor.spec, &w.spec
+	return policy == Any || theirs.Priority < mine.Priority ||
+		policy == LowerOrNewerEqual && theirs.Priority == mine.Priority && theirs.Queued.After(mine.Queued)
+}
+
+// expendable puts first those that have not started, then lower priorities, then later reservations.
+func expendable(a, b *Workload) int {
+	x, y := a.spec.Reservation, b.spec.Reservation
+	switch {
+	case x == nil && y == nil:
+		return seniority(b, a)
+	case x == nil:
+		return -1
+	case y == nil:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(a.spec.Priority, b.spec.Priority), y.Since.Compare(x.Since), seniority(b, a))
+}
+
+// sides returns the children of the lowest common ancestor that lead to the preemptor and to q.
+func (s *search) sides(q *queue) (mine, theirs *quota.Node) {
+	for mine = s.queue.node; mine.Parent != nil; mine = mine.Parent {
+		for theirs = q.node; theirs.Parent != nil; theirs = theirs.Parent {
+			if mine.Parent == theirs.Parent {
+				return mine, theirs
+			}
+		}
+	}
+	return nil, nil // not reached: they share a tree
+}
+
+// overdrawn reports whether q, and each cohort between it and the preemptor, borrows something contested.
+func (s *search) overdrawn(q *queue) bool {
+	borrows := func(n *quota.Node) bool {
+		return slices.ContainsFunc(s.contested, func(cell quota.Cell) bool { return n.Unused(cell) < 0 })
+	}
+	if !borrows(q.node) {
+		return false
+	}
+	_, top := s.sides(q)
+	for n := q.node; n != top; n = n.Parent {
+		if !borrows(n.Parent) {
+			return false
+		}
+	}
+	return true
+}
+
+// heldBy reports whether n, or a node between it and the preemptor, has quota of its own for the whole request.
+func (s *search) heldBy(n *quota.Node) bool {
+	return !slices.ContainsFunc(s.usage, func(amount quota.Amount) bool { return s.queue.node.Holder(amount).Height > n.Height })
+}
+
+func (s *search) fits(mayBorrow bool) bool {
+	return s.queue.node.Fits(s.usage) && (mayBorrow || s.heldBy(s.queue.node))
+}
+
+func (s *search) take(w *Workload, ground Ground) {
+	w.queue.node.Charge(w.charge, -1)
+	s.taken = append(s.taken, victim{w, ground})
+}
+
+// spare puts back, last first, each victim without whom the request still fits.
+func (s *search) spare(mayBorrow bool) {
+	for i, v := range slices.Backward(s.taken) {
+		if v.queue.node.Charge(v.charge, 1); s.fits(mayBorrow) {
+			s.taken = slices.Delete(s.taken, i, i+1)
+		} else {
+			v.queue.node.Charge(v.charge, -1)
+		}
+	}
+}
+
+func (s *search) restore() {
+	for _, v := range s.taken {
+		v.queue.node.Charge(v.charge, 1)
+	}
+	s.taken = nil
+}

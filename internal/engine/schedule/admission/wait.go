@@ -1,0 +1,57 @@
+package admission
+
+import "fairlead.dev/fairlead/internal/engine/vector"
+
+// Cause is the kind of thing that a workload waits for.
+type Cause int
+
+// The causes.
+const (
+	Halted   Cause = iota + 1 // its queue is missing or halted
+	Cycle                     // its queue's cohorts form a cycle
+	Behind                    // an earlier workload of its strict queue cannot start
+	Blocked                   // another workload's pods are not ready
+	NoFlavor                  // see PodSet and Misfits
+	Shielded                  // it would borrow what the first workload of a strict queue waits for
+	Victims                   // quota is held for it while others leave
+)
+
+// Wait is why a workload has no quota. Workloads that ask for the same share one.
+type Wait struct {
+	Cause Cause
+	// PodSet is the one for which no flavor would do, and Misfits says why not.
+	PodSet  string
+	Misfits []Misfit
+	// Protected is true if a minimum run time spared workloads that it might have preempted.
+	Protected bool
+}
+
+// Misfit is what is wrong with one flavor. If Flavor is empty, the queue does not cover Resource.
+type Misfit struct {
+	Flavor string
+	// Refusal is what Eligible said. If it is empty, the rest applies.
+	Refusal  string
+	Resource vector.Dim
+	// Asked is more than Available, and may be more than Capacity, the most there could ever be.
+	Asked, Available, Capacity int64
+}
+
+func (w *Wait) never() bool {
+	for _, m := range w.Misfits {
+		if m.Flavor != "" && m.Refusal == "" && m.Asked <= m.Capacity {
+			return false
+		}
+	}
+	return true
+}
+
+// like reports whether two waits differ at most in their numbers.
+func (w *Wait) like(other *Wait) bool {
+	return other != nil && w.Cause == other.Cause && w.never() == other.never()
+}
+
+func (e *Engine) tell(w *Workload, wait *Wait) {
+	if w.wait = wait; !w.told {
+		w.told, e.outcome.Waiting = true, append(e.outcome.Waiting, w)
+	}
+}

@@ -1,0 +1,57 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"fairlead.dev/fairlead/internal/engine/schedule/admission"
+	"fairlead.dev/fairlead/internal/engine/vector"
+	"fairlead.dev/fairlead/internal/resources"
+)
+
+// Workload says why w has no quota, or returns "" if the engine has no reason.
+func Workload(w *admission.Workload, space *vector.Space) Text {
+	wait, queue := w.Wait(), w.Spec().Queue
+	if wait == nil {
+		return ""
+	}
+	switch wait.Cause {
+	case admission.Halted:
+		return Text(fmt.Sprintf("waiting for its queue: ClusterQueue %s is inactive", queue))
+	case admission.Cycle:
+		return Text(fmt.Sprintf("waiting for its cohorts to be mended: those above ClusterQueue %s form a cycle", queue))
+	case admission.Behind:
+		return Text(fmt.Sprintf("waiting its turn: ClusterQueue %s is StrictFIFO, and an earlier workload has not started", queue))
+	case admission.Blocked:
+		return "waiting for all admitted workloads to be in PodsReady condition: admission is set to block until they are"
+	case admission.Shielded:
+		return "waiting to borrow: the quota's owner has a workload at the head of its queue that is waiting for it"
+	case admission.Victims:
+		return "waiting for preempted workloads to stop: the quota that they free is held for this one"
+	}
+	// Tools look for these first words.
+	text := fmt.Sprintf("couldn't assign flavors to pod set %s: %s", wait.PodSet, misfits(wait.Misfits, space))
+	if wait.Protected {
+		text += "; workloads that it could preempt are within their minimum run time"
+	}
+	return Text(text)
+}
+
+func misfits(all []admission.Misfit, space *vector.Space) string {
+	reasons := make([]string, len(all))
+	for i, m := range all {
+		name := space.Name(m.Resource)
+		amount := func(n int64) string { return resources.Format(name, n) }
+		switch {
+		case m.Flavor == "":
+			reasons[i] = fmt.Sprintf("resource %s unavailable in ClusterQueue", name)
+		case m.Refusal != "":
+			reasons[i] = fmt.Sprintf("flavor %s does not suit it (%s)", m.Flavor, m.Refusal)
+		case m.Asked > m.Capacity:
+			reasons[i] = fmt.Sprintf("insufficient quota for %s in flavor %s, which can never give more than %s of the %s asked", name, m.Flavor, amount(m.Capacity), amount(m.Asked))
+		default:
+			reasons[i] = fmt.Sprintf("insufficient unused quota for %s in flavor %s, %s more needed", name, m.Flavor, amount(m.Asked-m.Available))
+		}
+	}
+	return strings.Join(reasons, ", ")
+}
