@@ -20,19 +20,17 @@ import (
 // Groups are the API groups served.
 var Groups = []string{batchv1alpha1.GroupName, busv1alpha1.GroupName, schedulingv1beta1.GroupName}
 
-var schedulerNames = []string{scheduler.Name, "volcano"}
-
 // Hooks declares admission, which every replica serves.
 func Hooks(c *kube.Cluster) []webhook.Hook { return admission.Hooks(c) }
 
-// Lead declares the scheduler and the controllers.
-func Lead(ctx context.Context, c *kube.Cluster) error {
-	scheduling, err := podgroup.Setup(ctx, c, schedulerNames)
+// Lead declares the controllers.
+func Lead(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler) error {
+	scheduling, err := podgroup.Setup(c, core)
 	if err != nil {
 		return err
 	}
 	job.Setup(c, scheduling)
 	queue.Setup(c, scheduling)
-	autogroup.Setup(c, schedulerNames)
+	autogroup.Setup(c, core.Names())
 	return queue.Ensure(ctx, c)
 }

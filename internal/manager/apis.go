@@ -13,6 +13,7 @@ import (
 	"fairlead.dev/fairlead/internal/crds"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 // dialect is one upstream API that the manager can serve.
@@ -22,7 +23,7 @@ type dialect struct {
 	// hooks declares what every replica runs.
 	hooks func(*kube.Cluster) []webhook.Hook
 	// lead declares what only the leader runs.
-	lead func(context.Context, *kube.Cluster) error
+	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler) error
 }
 
 var dialects = []dialect{

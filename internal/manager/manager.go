@@ -22,6 +22,7 @@ import (
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/scheduler"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/internal/version"
 )
@@ -154,8 +155,12 @@ func (m *manager) lead(ctx context.Context) error {
 	slog.Info("leading")
 	leading.Set(1)
 	m.registrar.Maintain()
+	core, err := scheduler.New(ctx, m.cluster)
+	if err != nil {
+		return fmt.Errorf("starting the scheduler: %w", err)
+	}
 	for _, d := range m.dialects {
-		if err := d.lead(ctx, m.cluster); err != nil {
+		if err := d.lead(ctx, m.cluster, core); err != nil {
 			return fmt.Errorf("starting %s: %w", d.name, err)
 		}
 	}

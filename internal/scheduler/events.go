@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	podresources "k8s.io/component-helpers/resource"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 
 	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/schedule"
@@ -45,11 +46,16 @@ func (s *Scheduler) podChanged(old, pod *corev1.Pod) {
 	if pod == nil || pod.DeletionTimestamp != nil {
 		s.commits.abandon(id)
 	}
+	var member Membership
+	if s.dialect == nil {
+		member = s.keepLoneGang(old, pod)
+	} else if pod != nil {
+		member = s.dialect.Membership(pod)
+	}
 	if pod == nil {
 		s.state.RemovePod(id)
 		return
 	}
-	member := s.dialect.Membership(pod)
 	spec := schedule.PodSpec{
 		Role: member.Role, Priority: member.Priority, Index: member.Index, Name: pod.Name,
 		Ours: slices.Contains(s.names, pod.Spec.SchedulerName), Node: pod.Spec.NodeName,
@@ -80,6 +86,21 @@ func (s *Scheduler) podChanged(old, pod *corev1.Pod) {
 	request.Set(vector.Pods, 1)
 	spec.Shape, spec.Rules, spec.Sociable = placement.NewShape(class, request), rules, rules.Sociable()
 	s.state.SetPod(id, spec)
+}
+
+// loneQueue holds the gangs of one that pods form when no dialect groups them.
+const loneQueue = "(no queue)"
+
+func (s *Scheduler) keepLoneGang(old, pod *corev1.Pod) (member Membership) {
+	name := kube.KeyOf(kube.Either(old, pod)).String()
+	if pod == nil || pod.Spec.SchedulerName != Name || pod.Spec.NodeName != "" {
+		s.state.RemoveGang(name)
+		return member
+	}
+	s.state.SetGang(name, schedule.GangSpec{
+		Queue: loneQueue, Priority: corev1helpers.PodPriority(pod), Created: pod.CreationTimestamp.Time, MinPods: 1,
+	}, schedule.Admitted)
+	return Membership{Gang: pod.Name}
 }
 
 func stateOf(pod *corev1.Pod, placeable bool) schedule.State {

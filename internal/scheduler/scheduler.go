@@ -1,5 +1,5 @@
 // Package scheduler feeds cluster events to the engines and commits their
-// decisions. It knows pods and nodes; a dialect tells it of gangs and queues.
+// decisions. It knows pods and nodes; dialects tell it of gangs, workloads and queues.
 package scheduler
 
 import (
@@ -23,8 +23,6 @@ const Name = "fairlead"
 type Dialect interface {
 	// Membership says where a pod belongs.
 	Membership(*corev1.Pod) Membership
-	// Decided hears each outcome, on the scheduler's goroutine. It must not block.
-	Decided(schedule.Outcome)
 	// Explainable says that Explanation now has an answer for a gang.
 	Explainable(gang kube.Key)
 }
@@ -45,13 +43,14 @@ type State struct {
 // Scheduler runs the engine on one goroutine. Events queue up while it works
 // and are then taken in together, so a burst costs few passes and quiet costs none.
 type Scheduler struct {
-	cluster *kube.Cluster
-	names   []string
-	dialect Dialect
-	pods    *kube.Store[*corev1.Pod]
-	filters *filters.Filters
-	marker  *kube.Controller
-	started chan struct{}
+	cluster   *kube.Cluster
+	names     []string
+	dialect   Dialect // nil if every pod is a gang of its own
+	listeners []func(State, schedule.Outcome)
+	pods      *kube.Store[*corev1.Pod]
+	filters   *filters.Filters
+	marker    *kube.Controller
+	started   chan struct{}
 
 	inboxMu sync.Mutex
 	inbox   []func(State)
@@ -63,11 +62,11 @@ type Scheduler struct {
 	growing map[string]time.Time // when each incomplete gang last changed
 }
 
-// New declares a scheduler for the pods that ask for one of names. It runs from
-// the cluster's next Start.
-func New(ctx context.Context, c *kube.Cluster, names []string, dialect Dialect) (*Scheduler, error) {
+// New declares the scheduler. It runs from the cluster's next Start, before
+// which the dialects attach themselves.
+func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 	s := &Scheduler{
-		cluster: c, names: names, dialect: dialect,
+		cluster: c, names: []string{Name},
 		pods:    kube.Watch[*corev1.Pod](c),
 		started: make(chan struct{}), nudge: make(chan struct{}, 1),
 		state:   State{schedule.New(placement.DefaultScoring()), vector.NewSpace()},
@@ -87,8 +86,24 @@ func New(ctx context.Context, c *kube.Cluster, names []string, dialect Dialect) 
 	nodes.OnChange(func(old, node *corev1.Node) { s.Update(func(State) { s.nodeChanged(old, node) }) })
 	s.pods.OnChange(func(old, pod *corev1.Pod) { s.Update(func(State) { s.podChanged(old, pod) }) })
 	s.marker = kube.NewController(c, "waiting-pods", 4, s.markWaitingPods)
+	s.state.SetQueue(loneQueue, schedule.QueueSpec{})
 	c.Go(s.run)
 	return s, nil
+}
+
+// Group has dialect say which pods belong together, for Name and the further scheduler names.
+func (s *Scheduler) Group(dialect Dialect, further ...string) {
+	s.dialect, s.names = dialect, append(s.names, further...)
+}
+
+// Names returns the scheduler names that pods may ask for.
+func (s *Scheduler) Names() []string { return s.names }
+
+// OnOutcome calls listen after each pass, on the scheduler's goroutine. It must
+// not block or call View. What it changes in the state counts from the next
+// pass, which it can ask for with Update.
+func (s *Scheduler) OnOutcome(listen func(State, schedule.Outcome)) {
+	s.listeners = append(s.listeners, listen)
 }
 
 // Update has change applied before the next pass. It never blocks.
@@ -158,7 +173,9 @@ func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
 	for _, g := range outcome.Gangs {
 		s.noteWait(g, now)
 	}
-	s.dialect.Decided(outcome)
+	for _, listen := range s.listeners {
+		listen(s.state, outcome)
+	}
 	passes.Observe(time.Since(now).Seconds())
 	return outcome.Next
 }

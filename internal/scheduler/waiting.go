@@ -40,7 +40,7 @@ func KeyOf(g *schedule.Gang) kube.Key {
 // Explanation says why g waits. It is empty while there is nothing worth
 // saying, as when the gang's pods are still being created. Call it within View.
 func (s *Scheduler) Explanation(g *schedule.Gang) explain.Text {
-	if _, growing := s.growing[g.Name]; growing {
+	if _, growing := s.growing[g.Name]; growing || g.Assembling() && g.Count(schedule.Waiting)+g.Count(schedule.Held) == 0 {
 		return ""
 	}
 	return explain.Wait(g, s.state.Space)
@@ -73,7 +73,9 @@ func (s *Scheduler) markWaitingPods(ctx context.Context, key kube.Key) error {
 				return
 			}
 			delete(s.growing, key.String())
-			s.dialect.Explainable(key)
+			if s.dialect != nil {
+				s.dialect.Explainable(key)
+			}
 		}
 		if g := state.Gang(key.String()); g != nil && g.Wait() != nil {
 			text = s.Explanation(g)

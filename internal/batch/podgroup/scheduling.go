@@ -4,7 +4,6 @@ package podgroup
 
 import (
 	"cmp"
-	"context"
 	"strconv"
 	"sync"
 
@@ -45,13 +44,11 @@ type record struct {
 	said explain.Text
 }
 
-// Setup declares a scheduler for the pods that ask for one of names.
-func Setup(ctx context.Context, c *kube.Cluster, names []string) (*Scheduling, error) {
-	s := &Scheduling{cluster: c, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
-	var err error
-	if s.scheduler, err = scheduler.New(ctx, c, names, s); err != nil {
-		return nil, err
-	}
+// Setup makes PodGroups the gangs of core, which then also answers to "volcano".
+func Setup(c *kube.Cluster, core *scheduler.Scheduler) (*Scheduling, error) {
+	s := &Scheduling{cluster: c, scheduler: core, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
+	core.Group(s, "volcano")
+	core.OnOutcome(s.decided)
 	s.reporter = kube.NewReporter(s.groups, "podgroup-status", s.report)
 	s.groups.OnChange(func(old, group *schedulingv1beta1.PodGroup) {
 		s.scheduler.Update(func(state scheduler.State) { s.groupChanged(state, old, group) })
@@ -83,8 +80,7 @@ func (*Scheduling) Membership(pod *corev1.Pod) scheduler.Membership {
 	return member
 }
 
-// Decided implements scheduler.Dialect.
-func (s *Scheduling) Decided(outcome schedule.Outcome) {
+func (s *Scheduling) decided(_ scheduler.State, outcome schedule.Outcome) {
 	for _, g := range outcome.Admitted {
 		key := scheduler.KeyOf(g)
 		s.admitted.Store(s.known[key].uid, true)
