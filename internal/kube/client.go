@@ -9,13 +9,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
-	builtin "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 )
 
@@ -36,9 +34,13 @@ type Client[T Object] struct {
 
 // ClientFor returns a Client for T, which must be in the cluster's scheme.
 func ClientFor[T Object](c *Cluster) *Client[T] {
-	kind := c.KindOf(New[T]())
-	resource, _ := meta.UnsafeGuessKindToResource(kind)
-	client := &Client[T]{cluster: c, kind: kind, resource: resource.Resource, custom: !builtin.Scheme.Recognizes(kind), wrote: func(T) {}}
+	resource := ResourceOf(c.KindOf(New[T]()))
+	return newClient[T](c, resource, !resource.BuiltIn())
+}
+
+func newClient[T Object](c *Cluster, resource Resource, custom bool) *Client[T] {
+	kind := resource.GroupVersionKind
+	client := &Client[T]{cluster: c, kind: kind, resource: resource.Plural, custom: custom, wrote: func(T) {}}
 
 	config := rest.CopyConfig(c.config)
 	config.GroupVersion, config.APIPath = new(kind.GroupVersion()), "/apis"

@@ -45,15 +45,17 @@ type Cluster struct {
 	gate    gate
 	events  *eventSink
 
-	mu      sync.Mutex
-	stores  map[reflect.Type]source
-	unbegun []source
-	tasks   []func(context.Context)
+	mu       sync.Mutex
+	stores   map[reflect.Type]source
+	followed map[Resource]*Store[*Unstructured]
+	defined  *definitions
+	unbegun  []source
+	tasks    []func(context.Context)
 }
 
 // source is a store of any kind.
 type source interface {
-	run(context.Context)
+	Run(context.Context)
 	Done() <-chan struct{}
 	Name() string
 }
@@ -86,7 +88,7 @@ func Connect(program string, config *rest.Config, scheme *runtime.Scheme) (*Clus
 		Clientset: clientset,
 		Informers: informers.NewSharedInformerFactoryWithOptions(clientset, 0, informers.WithTransform(dropManagedFields)),
 		program:   program, config: config, scheme: scheme, watches: watches, calls: calls,
-		stores: map[reflect.Type]source{},
+		stores: map[reflect.Type]source{}, followed: map[Resource]*Store[*Unstructured]{},
 	}
 	c.events = newEventSink(c)
 	return c, nil
@@ -109,7 +111,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 	c.mu.Unlock()
 
 	for _, s := range sources {
-		go s.run(ctx)
+		go s.Run(ctx)
 	}
 	c.Informers.Start(ctx.Done())
 	for _, s := range sources {

@@ -15,7 +15,8 @@ import (
 // Two streams feed a Store: the watch, and the answers to its own writes.
 // Resource versions put them in one order.
 
-func (s *Store[T]) run(ctx context.Context) {
+// Run feeds the Store until ctx ends. Only one made by Mirror needs the call.
+func (s *Store[T]) Run(ctx context.Context) {
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.FieldSelector = s.selector

@@ -66,6 +66,9 @@ func (c *Client[T]) salvage(raw json.RawMessage) (obj T, readable bool) {
 	obj = New[T]()
 	err := Decode(raw, obj)
 	if err == nil {
+		if loose, ok := any(obj).(*Unstructured); ok {
+			loose.SetGroupVersionKind(c.kind)
+		}
 		return obj, true
 	}
 	var header struct {

@@ -40,7 +40,7 @@ func Watch[T Object](c *Cluster) *Store[T] {
 	defer c.mu.Unlock()
 	t := reflect.TypeFor[T]()
 	if c.stores[t] == nil {
-		c.stores[t] = newStore[T](c)
+		c.stores[t] = declare[T](c)
 	}
 	return c.stores[t].(*Store[T])
 }
@@ -50,20 +50,25 @@ func Watch[T Object](c *Cluster) *Store[T] {
 func WatchOne[T Object](c *Cluster, key Key) *Store[T] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := newStore[T](c)
+	s := declare[T](c)
 	s.namespace, s.selector = key.Namespace, "metadata.name="+key.Name
 	return s
 }
 
-func newStore[T Object](c *Cluster) *Store[T] {
+func declare[T Object](c *Cluster) *Store[T] {
+	s := newStore(ClientFor[T](c))
+	c.unbegun = append(c.unbegun, s)
+	return s
+}
+
+func newStore[T Object](client *Client[T]) *Store[T] {
 	s := &Store[T]{
-		Client:  ClientFor[T](c),
+		Client:  client,
 		indexer: cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{}),
 		synced:  make(chan struct{}),
 		ahead:   map[string]string{},
 	}
 	s.wrote = s.remember
-	c.unbegun = append(c.unbegun, s)
 	return s
 }
 

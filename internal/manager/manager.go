@@ -169,7 +169,7 @@ func (m *manager) lead(ctx context.Context) error {
 	}
 	backoff := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}
 	return backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
-		if err := m.webhooks.Probe(ctx, m.cluster); err != nil {
+		if err := m.registrar.Probe(ctx); err != nil {
 			m.problem.Store(new(err.Error()))
 			return false, nil
 		}

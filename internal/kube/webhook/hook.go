@@ -4,10 +4,7 @@ package webhook
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"reflect"
-	"slices"
 
 	"gomodules.xyz/jsonpatch/v2"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -15,7 +12,6 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -46,22 +42,45 @@ type Request[T kube.Object] struct {
 // refuses it with the error's own status, if it has one.
 type Admit[T kube.Object] func(context.Context, Request[T]) (field.ErrorList, error)
 
-// Hook is the one admission call for a kind. It sees the main resource only,
-// and of updates only those that change the spec, so that status and finalizers
-// can be written while Fairlead is down. The manager's own writes skip it.
+// Hook is one admission call. It sees the main resource only, and of updates
+// only those that change the spec, so that status and finalizers can be written
+// while Fairlead is down. The manager's own writes skip it. The exported fields
+// may be changed until the hook is handed to NewServer.
 type Hook struct {
-	resource   schema.GroupVersionResource
-	kind       string
+	// Name is a DNS name that is unique among hooks. It starts out as the
+	// resource's, so a second hook on a kind must change it.
+	Name string
+	// Scopes limits the hook to the requests that some scope selects. reached
+	// holds the members of Reach, sorted. If Scopes is nil, all are selected.
+	Scopes func(reached []string) []Scope
+	Reach  *Reach
+	// Keys makes the hook also hear updates to the labels and annotations that
+	// start with one of these prefixes.
+	Keys []string
+	// Own makes it hear the manager's own writes too.
+	Own bool
+
+	resources  []kube.Resource
 	operations []registration.OperationType
 	review     func(context.Context, *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error)
 }
 
-// For makes the hook for T. Fields that T does not know are refused before admit is called.
+// For makes a hook for T. In a kind of Fairlead's, fields that T does not know
+// are refused before admit is called. In one of Kubernetes' they are kept.
 func For[T kube.Object](c *kube.Cluster, admit Admit[T], operations ...registration.OperationType) Hook {
-	kind := c.KindOf(kube.New[T]())
-	resource, _ := meta.UnsafeGuessKindToResource(kind)
-	review := func(ctx context.Context, in *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error) {
-		request, problems, err := read[T](in)
+	resource := kube.ResourceOf(c.KindOf(kube.New[T]()))
+	return Hook{Name: resource.Name(), resources: []kube.Resource{resource}, operations: operations, review: reviewer(admit, !resource.BuiltIn())}
+}
+
+// ForResources makes one hook for several kinds, which need not exist yet: it is
+// in force from the first object on.
+func ForResources(name string, resources []kube.Resource, admit Admit[*kube.Unstructured], operations ...registration.OperationType) Hook {
+	return Hook{Name: name, resources: resources, operations: operations, review: reviewer(admit, false)}
+}
+
+func reviewer[T kube.Object](admit Admit[T], strict bool) func(context.Context, *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error) {
+	return func(ctx context.Context, in *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error) {
+		request, problems, err := read[T](in, strict)
 		if err != nil {
 			return nil, err
 		}
@@ -75,17 +94,16 @@ func For[T kube.Object](c *kube.Cluster, admit Admit[T], operations ...registrat
 			}
 		}
 		if len(problems) > 0 {
-			return nil, apierrors.NewInvalid(kind.GroupKind(), in.Name, problems[:min(len(problems), maxProblems)])
+			return nil, apierrors.NewInvalid(schema.GroupKind{Group: in.Kind.Group, Kind: in.Kind.Kind}, in.Name, problems[:min(len(problems), maxProblems)])
 		}
 		if equality.Semantic.DeepEqual(before, request.Object) {
 			return nil, nil
 		}
 		return changes(in.Object.Raw, before, request.Object)
 	}
-	return Hook{resource: resource, kind: kind.Kind, operations: operations, review: review}
 }
 
-func read[T kube.Object](in *admissionv1.AdmissionRequest) (request Request[T], problems field.ErrorList, err error) {
+func read[T kube.Object](in *admissionv1.AdmissionRequest, strict bool) (request Request[T], problems field.ErrorList, err error) {
 	request.User, request.DryRun = in.UserInfo, in.DryRun != nil && *in.DryRun
 	if in.OldObject.Raw != nil {
 		// An unreadable old object must not stand in the way of its own repair or removal.
@@ -94,30 +112,14 @@ func read[T kube.Object](in *admissionv1.AdmissionRequest) (request Request[T], 
 	}
 	if in.Object.Raw != nil {
 		request.Object = kube.New[T]()
-		problems, err = kube.DecodeStrict(in.Object.Raw, request.Object)
+		if strict {
+			problems, err = kube.DecodeStrict(in.Object.Raw, request.Object)
+		} else {
+			err = kube.Decode(in.Object.Raw, request.Object)
+		}
 		if bad, ok := errors.AsType[*field.Error](err); ok {
 			return request, field.ErrorList{bad}, nil
 		}
 	}
 	return request, problems, err
-}
-
-// changes returns the patch of raw that makes the hook's changes and no others.
-// A trip through a Go type alone also respells quantities and adds empty fields.
-func changes(raw []byte, before, after kube.Object) ([]jsonpatch.Operation, error) {
-	var patches [2][]jsonpatch.Operation
-	for i, obj := range []kube.Object{before, after} {
-		encoded, err := json.Marshal(obj)
-		if err != nil {
-			return nil, err
-		}
-		if patches[i], err = jsonpatch.CreatePatch(raw, encoded); err != nil {
-			return nil, err
-		}
-	}
-	noise := make(map[string]jsonpatch.Operation, len(patches[0]))
-	for _, op := range patches[0] {
-		noise[op.Path] = op
-	}
-	return slices.DeleteFunc(patches[1], func(op jsonpatch.Operation) bool { return reflect.DeepEqual(noise[op.Path], op) }), nil
 }

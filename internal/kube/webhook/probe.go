@@ -6,23 +6,50 @@ import (
 	"fmt"
 	"strings"
 
+	"gomodules.xyz/jsonpatch/v2"
+	admissionv1 "k8s.io/api/admission/v1"
+	registration "k8s.io/api/admissionregistration/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/internal/kube"
 )
 
 const (
-	probeName   = "fairlead-admission-probe"
+	probeLabel  = "fairlead.dev/admission-probe"
 	probeAnswer = "the probe reached Fairlead"
 )
 
-// Probe checks, by a dry run, that the API server calls the hooks and gets through.
-func (s *Server) Probe(ctx context.Context, c *kube.Cluster) error {
-	hook := s.hooks[0]
-	body := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"name":%q}}`, hook.resource.GroupVersion(), hook.kind, probeName)
-	err := c.Clientset.Discovery().RESTClient().Post().AbsPath("/apis", hook.resource.GroupVersion().String()).
-		Namespace(metav1.NamespaceDefault).Resource(hook.resource.Resource).
-		Param("dryRun", metav1.DryRunAll).SetHeader("Content-Type", "application/json").Body(body).Do(ctx).Error()
+var probeHook = Hook{
+	Name: "probe", Own: true, operations: []registration.OperationType{Create},
+	resources: []kube.Resource{kube.ResourceOf(coordinationv1.SchemeGroupVersion.WithKind("Lease"))},
+	review: func(context.Context, *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error) {
+		return nil, apierrors.NewBadRequest(probeAnswer)
+	},
+}
+
+// probeScope selects the probes for this revision of the registration and all earlier ones.
+func probeScope(revision int64) Scope {
+	return Scope{
+		Objects: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: probeLabel, Operator: metav1.LabelSelectorOpExists}}},
+		Conditions: []registration.MatchCondition{{
+			Name: "is-loaded", Expression: fmt.Sprintf("int(object.metadata.labels[%q]) <= %d", probeLabel, revision),
+		}},
+	}
+}
+
+// Probe checks, by a dry run, that the API server has loaded the registration as
+// it is now stored, and that its calls get through.
+func (r *Registrar) Probe(ctx context.Context) error {
+	stored, err := r.configurations.Fetch(ctx, "", ConfigurationName)
+	if err != nil {
+		return fmt.Errorf("reading the admission webhook's registration: %w", err)
+	}
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
+		Name: "fairlead-admission-probe", Labels: map[string]string{probeLabel: stored.Annotations[revisionAnnotation]},
+	}}
+	_, err = r.cluster.Clientset.CoordinationV1().Leases(r.namespace).Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	switch {
 	case err == nil:
 		return errors.New("the API server does not call the admission webhook")

@@ -2,9 +2,12 @@ package webhook
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +29,12 @@ const (
 	ServiceName       = "fairlead-webhook"
 )
 
+// The annotations of the MutatingWebhookConfiguration.
+const (
+	reachAnnotation    = "fairlead.dev/reach"
+	revisionAnnotation = "fairlead.dev/revision"
+)
+
 // Registrar keeps a Server's certificates, and its registration with the API server.
 type Registrar struct {
 	cluster   *kube.Cluster
@@ -34,6 +43,8 @@ type Registrar struct {
 	direct    bool
 	user      string
 	keys      atomic.Pointer[keyring]
+	reaches   []*Reach
+	leading   atomic.Bool
 
 	secrets        *kube.Store[*corev1.Secret]
 	configurations *kube.Store[*registration.MutatingWebhookConfiguration]
@@ -46,6 +57,12 @@ func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool
 		cluster: c, server: server, namespace: namespace, direct: direct,
 		secrets:        kube.WatchOne[*corev1.Secret](c, kube.Key{Namespace: namespace, Name: SecretName}),
 		configurations: kube.WatchOne[*registration.MutatingWebhookConfiguration](c, kube.Key{Name: ConfigurationName}),
+	}
+	for _, hook := range server.hooks {
+		if hook.Reach != nil && !slices.Contains(r.reaches, hook.Reach) {
+			hook.Reach.registrar = r
+			r.reaches = append(r.reaches, hook.Reach)
+		}
 	}
 	r.keys.Store(&keyring{})
 	r.secrets.OnChange(func(_, secret *corev1.Secret) {
@@ -71,18 +88,20 @@ func (r *Registrar) Register(ctx context.Context) error {
 		return err
 	}
 	r.user = self.Status.UserInfo.Username
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 	return retry.OnError(retry.DefaultRetry, raced, func() error {
 		_, err := r.sync(ctx)
 		return err
 	})
 }
 
+func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
 // Maintain rotates the certificates and repairs the registration from the
 // cluster's next Start. Only the leader calls it.
 func (r *Registrar) Maintain() {
 	var controller *kube.Controller
 	controller = kube.NewController(r.cluster, "webhook-registration", 1, func(ctx context.Context, key kube.Key) error {
+		r.leading.Store(true)
 		due, err := r.sync(ctx)
 		if err == nil {
 			controller.EnqueueAfter(key, time.Until(due))
@@ -92,6 +111,9 @@ func (r *Registrar) Maintain() {
 	key := kube.Key{Name: ConfigurationName}
 	r.secrets.OnChange(func(_, _ *corev1.Secret) { controller.Enqueue(key) })
 	r.configurations.OnChange(func(_, _ *registration.MutatingWebhookConfiguration) { controller.Enqueue(key) })
+	for _, reach := range r.reaches {
+		reach.changed.Store(new(func() { controller.Enqueue(key) }))
+	}
 	controller.Enqueue(key)
 }
 
@@ -112,15 +134,53 @@ func (r *Registrar) sync(ctx context.Context) (due time.Time, err error) {
 		return due, fmt.Errorf("storing the webhook's certificates: %w", err)
 	}
 	r.adopt(keys)
-	webhooks := make([]registration.MutatingWebhook, len(r.server.hooks))
-	for i, hook := range r.server.hooks {
-		webhooks[i] = hook.registration(r.clientConfig(hook.path(), keys), r.user)
-	}
-	return due, r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
-		changed := !equality.Semantic.DeepEqual(stored.Webhooks, webhooks)
-		stored.Webhooks = webhooks
-		return changed, nil
+	err = r.publish(ctx, func(stored reached) {
+		if !r.leading.Load() {
+			return // only a filled cache can say what is no longer needed
+		}
+		if next := stored.settle(r.reaches, time.Now()); !next.IsZero() && next.Before(due) {
+			due = next
+		}
 	})
+	return due, err
+}
+
+// publish stores the registration, with the reaches as edit leaves them. Its
+// revision moves whenever the API server has something new to load.
+func (r *Registrar) publish(ctx context.Context, edit func(reached)) error {
+	return r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
+		// What cannot be read here is rebuilt by the leader.
+		revision, _ := strconv.ParseInt(stored.Annotations[revisionAnnotation], 10, 64)
+		members := readReached(stored.Annotations[reachAnnotation])
+		edit(members)
+		text, err := json.Marshal(members)
+		webhooks := r.webhooks(members, revision)
+		changed := !equality.Semantic.DeepEqual(stored.Webhooks, webhooks)
+		if changed {
+			revision++
+			webhooks = r.webhooks(members, revision)
+		}
+		changed = changed || stored.Annotations[reachAnnotation] != string(text)
+		stored.Webhooks = webhooks
+		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, reachAnnotation, string(text))
+		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, revisionAnnotation, strconv.FormatInt(revision, 10))
+		return changed, err
+	})
+}
+
+func (r *Registrar) webhooks(members reached, revision int64) (webhooks []registration.MutatingWebhook) {
+	for _, hook := range r.server.hooks {
+		scopes := []Scope{{}}
+		if hook.Name == probeHook.Name {
+			scopes[0] = probeScope(revision)
+		} else if hook.Scopes != nil {
+			scopes = hook.Scopes(members.of(hook.Reach))
+		}
+		for _, scope := range scopes {
+			webhooks = append(webhooks, hook.registration(scope, r.clientConfig(hook.path(), *r.keys.Load()), r.user))
+		}
+	}
+	return webhooks
 }
 
 func (r *Registrar) clientConfig(path string, keys keyring) registration.WebhookClientConfig {
@@ -131,34 +191,6 @@ func (r *Registrar) clientConfig(path string, keys keyring) registration.Webhook
 		config.Service = &registration.ServiceReference{Namespace: r.namespace, Name: ServiceName, Path: &path, Port: new(int32(443))}
 	}
 	return config
-}
-
-// registration spells out every default, so that it equals what the API server stores.
-func (h Hook) registration(client registration.WebhookClientConfig, manager string) registration.MutatingWebhook {
-	return registration.MutatingWebhook{
-		Name:         h.resource.GroupResource().String() + ".fairlead.dev",
-		ClientConfig: client,
-		Rules: []registration.RuleWithOperations{{Operations: h.operations, Rule: registration.Rule{
-			APIGroups: []string{h.resource.Group}, APIVersions: []string{h.resource.Version},
-			Resources: []string{h.resource.Resource}, Scope: new(registration.AllScopes),
-		}}},
-		MatchConditions: []registration.MatchCondition{{
-			Name:       "not-the-manager",
-			Expression: fmt.Sprintf("request.userInfo.username != %q || request.?options.?fieldManager.orValue('') != %q", manager, kube.Manager),
-		}, {
-			Name: "changes-the-spec",
-			Expression: "request.operation != 'UPDATE' || " +
-				"[object, oldObject].exists(o, o.exists(k, !(k in ['metadata', 'status']) && object[?k] != oldObject[?k]))",
-		}},
-		FailurePolicy:           new(registration.Fail),
-		MatchPolicy:             new(registration.Equivalent),
-		NamespaceSelector:       &metav1.LabelSelector{},
-		ObjectSelector:          &metav1.LabelSelector{},
-		SideEffects:             new(registration.SideEffectClassNone),
-		TimeoutSeconds:          new(int32(10)),
-		AdmissionReviewVersions: []string{"v1"},
-		ReinvocationPolicy:      new(registration.IfNeededReinvocationPolicy),
-	}
 }
 
 // ListenOnLoopback takes the port that the registration already names, if it is

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -35,9 +36,9 @@ type Server struct {
 
 // NewServer prepares to serve hooks on listener.
 func NewServer(listener net.Listener, hooks []Hook) *Server {
-	s := &Server{hooks: hooks, listener: listener}
+	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener}
 	mux := http.NewServeMux()
-	for _, hook := range hooks {
+	for _, hook := range s.hooks {
 		mux.HandleFunc("POST "+hook.path(), hook.serve)
 	}
 	s.http = &http.Server{
@@ -59,7 +60,7 @@ func (s *Server) Serve() error { return s.http.ServeTLS(s.listener, "", "") }
 // Shutdown lets the calls under way finish.
 func (s *Server) Shutdown(ctx context.Context) error { return s.http.Shutdown(ctx) }
 
-func (h Hook) path() string { return "/admit/" + h.resource.GroupResource().String() }
+func (h Hook) path() string { return "/admit/" + h.Name }
 
 func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
 	var review admissionv1.AdmissionReview
@@ -77,7 +78,7 @@ func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
 		}
 		response.Result, outcome = &refusal.ErrStatus, "refused"
 	}
-	reviews.WithLabelValues(h.resource.GroupResource().String(), outcome).Observe(time.Since(start).Seconds())
+	reviews.WithLabelValues(h.Name, outcome).Observe(time.Since(start).Seconds())
 	w.Header().Set("Content-Type", "application/json")
 	if err := json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: response}); err != nil {
 		slog.Debug("the API server left before its answer", "error", err)
@@ -85,9 +86,6 @@ func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h Hook) answer(ctx context.Context, request *admissionv1.AdmissionRequest, response *admissionv1.AdmissionResponse) error {
-	if request.Name == probeName && request.DryRun != nil && *request.DryRun {
-		return apierrors.NewBadRequest(probeAnswer)
-	}
 	patch, err := h.review(ctx, request)
 	if err == nil && len(patch) > 0 {
 		response.PatchType = new(admissionv1.PatchTypeJSONPatch)
