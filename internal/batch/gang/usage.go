@@ -4,6 +4,7 @@ package gang
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -65,7 +66,16 @@ func Add(total corev1.ResourceList, spec *corev1.PodSpec, count int32) corev1.Re
 		sum := each.DeepCopy()
 		sum.Mul(int64(count)) // moves to arbitrary precision rather than overflow
 		sum.Add(total[name])
-		total[name] = sum
+		total[name] = storable(sum)
 	}
 	return total
+}
+
+// storable holds an amount to the largest that a Quantity is meant for. Larger
+// ones do not survive being written: 1000E comes back as 1.
+func storable(amount resource.Quantity) resource.Quantity {
+	if amount.AsApproximateFloat64() >= math.MaxInt64 {
+		return *resource.NewQuantity(math.MaxInt64, resource.DecimalSI)
+	}
+	return amount
 }
