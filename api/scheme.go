@@ -12,6 +12,7 @@ import (
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
+	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueuev1beta2 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 )
@@ -25,6 +26,7 @@ func NewScheme() *runtime.Scheme {
 		apiextensionsv1.AddToScheme,
 		batchv1alpha1.AddToScheme,
 		busv1alpha1.AddToScheme,
+		kueuev1beta1.AddToScheme,
 		kueuev1beta2.AddToScheme,
 		schedulingv1beta1.AddToScheme,
 	)

@@ -16,6 +16,119 @@ spec:
     singular: provisioningrequestconfig
   scope: Cluster
   versions:
+  - name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: ProvisioningRequestConfig holds the settings of an AdmissionCheck
+          that asks an autoscaler for nodes.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: How to ask, and how often.
+            properties:
+              managedResources:
+                description: Only pod sets that request one of these are provisioned.
+                  Empty means all pod sets.
+                items:
+                  description: ResourceName is the name identifying various resources
+                    in a ResourceList.
+                  type: string
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: set
+              parameters:
+                additionalProperties:
+                  description: Parameter is the value of one setting of a provisioning
+                    class.
+                  maxLength: 255
+                  type: string
+                description: Settings passed on to that class.
+                maxProperties: 100
+                type: object
+              podSetMergePolicy:
+                description: Which pod sets are asked for as one. Unset merges none.
+                enum:
+                - IdenticalPodTemplates
+                - IdenticalWorkloadSchedulingRequirements
+                type: string
+              podSetUpdates:
+                description: What to add to the pods from the autoscaler's answer.
+                properties:
+                  nodeSelector:
+                    description: Entries for the pods' node selector.
+                    items:
+                      description: ProvisioningRequestNodeSelector is one entry of
+                        a node selector.
+                      properties:
+                        key:
+                          description: The node label.
+                          maxLength: 317
+                          minLength: 1
+                          type: string
+                        valueFromProvisioningClassDetail:
+                          description: The key, in the request's status.provisioningClassDetails,
+                            that holds the label's value.
+                          maxLength: 32768
+                          minLength: 1
+                          type: string
+                      required:
+                      - key
+                      - valueFromProvisioningClassDetail
+                      type: object
+                    maxItems: 8
+                    type: array
+                type: object
+              provisioningClassName:
+                description: The autoscaler's class of provisioning.
+                maxLength: 253
+                type: string
+              retryStrategy:
+                default:
+                  backoffBaseSeconds: 60
+                  backoffLimitCount: 3
+                  backoffMaxSeconds: 1800
+                description: How failed requests are repeated.
+                properties:
+                  backoffBaseSeconds:
+                    default: 60
+                    description: The wait before the first retry. It doubles with
+                      each.
+                    format: int32
+                    type: integer
+                  backoffLimitCount:
+                    default: 3
+                    description: How many retries are made before the Workload is
+                      deactivated.
+                    format: int32
+                    type: integer
+                  backoffMaxSeconds:
+                    default: 1800
+                    description: The longest wait.
+                    format: int32
+                    type: integer
+                type: object
+            required:
+            - provisioningClassName
+            type: object
+        type: object
+    served: true
+    storage: false
   - name: v1beta2
     schema:
       openAPIV3Schema:

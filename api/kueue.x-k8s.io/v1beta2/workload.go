@@ -82,6 +82,7 @@ type PodSet struct {
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +structType=atomic
 	Template corev1.PodTemplateSpec `json:"template"`
 	// How many pods are wanted.
 	// +kubebuilder:default=1

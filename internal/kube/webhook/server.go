@@ -31,18 +31,19 @@ type Server struct {
 	hooks       []Hook
 	listener    net.Listener
 	http        *http.Server
+	mux         *http.ServeMux
+	open        chan struct{}
 	certificate atomic.Pointer[tls.Certificate]
 }
 
 // NewServer prepares to serve hooks on listener.
 func NewServer(listener net.Listener, hooks []Hook) *Server {
-	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener}
-	mux := http.NewServeMux()
+	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener, mux: http.NewServeMux(), open: make(chan struct{})}
 	for _, hook := range s.hooks {
-		mux.HandleFunc("POST "+hook.path(), hook.serve)
+		s.Handle("POST "+hook.path(), http.MaxBytesHandler(s.OnceOpen(hook.serve), maxReview))
 	}
 	s.http = &http.Server{
-		Handler:           http.MaxBytesHandler(mux, maxReview),
+		Handler:           s.mux,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		IdleTimeout:       5 * time.Minute,
@@ -53,6 +54,23 @@ func NewServer(listener net.Listener, hooks []Hook) *Server {
 	}
 	return s
 }
+
+// Handle serves more than admission. It must be called before Serve.
+func (s *Server) Handle(pattern string, handler http.Handler) { s.mux.Handle(pattern, handler) }
+
+// OnceOpen makes the calls of a handler that reads caches wait for Open.
+func (s *Server) OnceOpen(handler http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-s.open:
+			handler(w, r)
+		case <-r.Context().Done():
+		}
+	}
+}
+
+// Open starts to answer admission calls, once the caches are filled.
+func (s *Server) Open() { close(s.open) }
 
 // Serve blocks until the server fails or is shut down.
 func (s *Server) Serve() error { return s.http.ServeTLS(s.listener, "", "") }
