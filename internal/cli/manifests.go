@@ -10,6 +10,7 @@ import (
 
 	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/manager"
+	"fairlead.dev/fairlead/internal/status"
 )
 
 func manifestsCommand(env *kit.Env) *cobra.Command {
@@ -19,11 +20,15 @@ func manifestsCommand(env *kit.Env) *cobra.Command {
 		Use:   "manifests --crds",
 		Short: "Print Fairlead's CustomResourceDefinitions as YAML",
 		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !crdsOnly {
 				return errors.New("this release has manifests for its CRDs only: add --crds")
 			}
-			definitions, err := manager.CRDs(apis)
+			namespace := status.DefaultNamespace
+			if flag := cmd.Flag("namespace"); flag.Changed {
+				namespace = flag.Value.String()
+			}
+			definitions, err := manager.CRDs(apis, namespace)
 			if err != nil {
 				return err
 			}

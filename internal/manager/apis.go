@@ -10,24 +10,37 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/internal/batch"
+	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/crds"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing"
+	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 // dialect is one upstream API that the manager can serve.
 type dialect struct {
-	name   string
-	groups []string
+	name        string
+	groups      []string
+	conversions []convert.Group
 	// hooks declares what every replica runs.
-	hooks func(*kube.Cluster) []webhook.Hook
+	hooks func(*kube.Cluster, *config.Config) []webhook.Hook
 	// lead declares what only the leader runs.
-	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler) error
+	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler, *config.Config) error
 }
 
+const kueueAPI = "kueue"
+
 var dialects = []dialect{
-	{name: "volcano", groups: batch.Groups, hooks: batch.Hooks, lead: batch.Lead},
+	{
+		name: "volcano", groups: batch.Groups,
+		hooks: func(c *kube.Cluster, _ *config.Config) []webhook.Hook { return batch.Hooks(c) },
+		lead: func(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, _ *config.Config) error {
+			return batch.Lead(ctx, c, core)
+		},
+	},
+	{name: kueueAPI, groups: queueing.Groups, conversions: queueing.Conversions, hooks: queueing.Hooks, lead: queueing.Lead},
 }
 
 // APINames lists the values that --apis takes.
@@ -52,8 +65,8 @@ func choose(names []string) ([]dialect, error) {
 	return slices.DeleteFunc(slices.Clone(dialects), func(d dialect) bool { return !slices.Contains(names, d.name) }), nil
 }
 
-// CRDs returns the definitions of the named APIs' kinds.
-func CRDs(apis []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+// CRDs returns the definitions of the named APIs' kinds, for managers that run in namespace.
+func CRDs(apis []string, namespace string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	chosen, err := choose(apis)
 	var groups []string
 	for _, d := range chosen {
@@ -62,6 +75,10 @@ func CRDs(apis []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	definitions := crds.For(groups...)
 	for _, crd := range definitions {
 		metav1.SetMetaDataLabel(&crd.ObjectMeta, ownerLabel, ownerName)
+		if len(crd.Spec.Versions) > 1 {
+			// Even before a manager runs: without it, a write in the other version would lose fields.
+			crd.Spec.Conversion = webhook.ConversionByService(crd.Spec.Group, namespace)
+		}
 	}
 	return definitions, err
 }

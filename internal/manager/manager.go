@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/scheduler"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/internal/version"
@@ -30,6 +32,7 @@ import (
 // Options are the flags of `fairlead manager`.
 type Options struct {
 	APIs           []string
+	Config         string
 	Namespace      string
 	Standalone     bool
 	Identity       string
@@ -41,6 +44,8 @@ type Options struct {
 type manager struct {
 	options   Options
 	dialects  []dialect
+	settings  *config.Config
+	converted []string // the CRDs that have several versions
 	cluster   *kube.Cluster
 	webhooks  *webhook.Server
 	registrar *webhook.Registrar
@@ -50,13 +55,16 @@ type manager struct {
 
 // Run serves until ctx ends. After an error the process must exit, since the
 // caches and decisions of a deposed leader cannot be trusted.
-func Run(ctx context.Context, config *rest.Config, options Options) (err error) {
+func Run(ctx context.Context, connection *rest.Config, options Options) (err error) {
 	m := &manager{options: options}
 	m.problem.Store(new("the leader is reading the cluster"))
 	if m.dialects, err = choose(options.APIs); err != nil {
 		return err
 	}
-	if m.cluster, err = kube.Connect(kube.Manager, config, api.NewScheme()); err != nil {
+	if m.settings, err = loadConfig(options); err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+	if m.cluster, err = kube.Connect(kube.Manager, connection, api.NewScheme()); err != nil {
 		return err
 	}
 	if options.Identity == "" {
@@ -87,6 +95,21 @@ func Run(ctx context.Context, config *rest.Config, options Options) (err error) 
 	return err
 }
 
+func loadConfig(options Options) (*config.Config, error) {
+	if options.Config != "" && !slices.Contains(options.APIs, kueueAPI) {
+		return nil, errors.New("the file configures the kueue API, which --apis leaves out")
+	}
+	settings, err := config.Load(options.Config)
+	if err != nil {
+		return nil, err
+	}
+	settings.Spare(options.Namespace)
+	if len(settings.Unneeded) > 0 {
+		slog.Info("these fields of the configuration are not needed, and have no effect", "fields", settings.Unneeded)
+	}
+	return settings, nil
+}
+
 func (m *manager) serveEndpoints(fail func(error)) (*http.Server, error) {
 	address := ":8080"
 	if m.options.Standalone {
@@ -103,7 +126,7 @@ func (m *manager) serveEndpoints(fail func(error)) (*http.Server, error) {
 }
 
 func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
-	definitions, err := CRDs(m.options.APIs)
+	definitions, err := CRDs(m.options.APIs, m.options.Namespace)
 	if err != nil {
 		return err
 	}
@@ -119,25 +142,44 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	}
 	var hooks []webhook.Hook
 	for _, d := range m.dialects {
-		hooks = append(hooks, d.hooks(m.cluster)...)
+		hooks = append(hooks, d.hooks(m.cluster, m.settings)...)
 	}
 	m.webhooks = webhook.NewServer(listener, hooks)
+	for _, d := range m.dialects {
+		for _, group := range d.conversions {
+			m.webhooks.Convert(group)
+		}
+	}
 	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone)
 	// The hooks go in before their kinds, so that no object is stored unchecked.
 	if err := m.registrar.Register(ctx); err != nil {
 		return err
 	}
-	if m.options.Standalone {
-		if err := installCRDs(ctx, m.cluster, definitions); err != nil {
-			return err
-		}
+	// Filling a cache may need conversion, so serving starts first.
+	go func() { fail(m.webhooks.Serve()) }()
+	if err := m.define(ctx, definitions); err != nil {
+		return err
 	}
 	if err := m.cluster.Start(ctx); err != nil {
 		return err
 	}
-	go func() { fail(m.webhooks.Serve()) }()
+	m.webhooks.Open()
 	m.admitting.Store(true)
 	return nil
+}
+
+// define points the CRDs' conversion at this manager and, standalone, installs them.
+func (m *manager) define(ctx context.Context, definitions []*definition) error {
+	for _, crd := range definitions {
+		if crd.Spec.Conversion != nil {
+			crd.Spec.Conversion = m.registrar.Conversion(crd.Spec.Group)
+			m.converted = append(m.converted, crd.Name)
+		}
+	}
+	if m.options.Standalone {
+		return installCRDs(ctx, m.cluster, definitions)
+	}
+	return m.registrar.RegisterConversions(ctx, m.converted)
 }
 
 func (m *manager) listenForAdmission(ctx context.Context) (net.Listener, error) {
@@ -155,12 +197,17 @@ func (m *manager) lead(ctx context.Context) error {
 	slog.Info("leading")
 	leading.Set(1)
 	m.registrar.Maintain()
+	// The caches to come may need conversion, and the last leader's address may be dead.
+	if err := m.registrar.RegisterConversions(ctx, m.converted); err != nil {
+		return err
+	}
+	m.registrar.MaintainConversions(m.converted)
 	core, err := scheduler.New(ctx, m.cluster)
 	if err != nil {
 		return fmt.Errorf("starting the scheduler: %w", err)
 	}
 	for _, d := range m.dialects {
-		if err := d.lead(ctx, m.cluster, core); err != nil {
+		if err := d.lead(ctx, m.cluster, core, m.settings); err != nil {
 			return fmt.Errorf("starting %s: %w", d.name, err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 	"fairlead.dev/fairlead/internal/cli"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/sandbox/child"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
@@ -79,6 +80,12 @@ DIR/kubeconfig appears once everything is ready.
 				return errors.New("--dir is empty: leave it out to use a temporary folder")
 			case o.demo && o.noManager:
 				return errors.New("--demo needs the manager, so it cannot go with --no-manager")
+			case o.config != "" && o.noManager:
+				return errors.New("--config is for the manager, so it cannot go with --no-manager")
+			}
+			// A mistake in the file is better told now than after Kubernetes has started.
+			if _, err := config.Load(o.config); err != nil {
+				return fmt.Errorf("--config: %w", err)
 			}
 			return run(command.Context(), o, command.OutOrStdout())
 		},
@@ -86,6 +93,7 @@ DIR/kubeconfig appears once everything is ready.
 	flags := command.Flags()
 	flags.StringVar(&o.dir, "dir", "", "keep the state in this folder, or reopen it (default: a temporary one, removed on exit)")
 	flags.IntVar(&o.nodes, "nodes", defaultNodes, "simulated nodes to create, each with 64 CPUs, 512 GiB and 8 GPUs")
+	flags.StringVar(&o.config, "config", "", "a Kueue Configuration file for the manager; it is not kept in --dir")
 	flags.BoolVar(&o.demo, "demo", false, "submit a few teams' jobs and show them being placed")
 	flags.BoolVar(&o.noManager, "no-manager", false, "run Kubernetes alone, without Fairlead")
 	flags.BoolVar(&o.noFsync, "no-fsync", false, "do not wait for the disk; a power cut may then damage --dir")
@@ -102,8 +110,8 @@ func runCluster(dir folder.Path, noFsync bool) error {
 	return plane.Run(context.Background(), plane.Options{Dir: dir, Listener: listener, NoFsync: noFsync, Simulate: simulate})
 }
 
-func simulate(ctx context.Context, config *rest.Config) error {
-	cluster, err := kube.Connect("sandbox-kubelet", config, scheme.Scheme)
+func simulate(ctx context.Context, connection *rest.Config) error {
+	cluster, err := kube.Connect("sandbox-kubelet", connection, scheme.Scheme)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ const startLimit = 5 * time.Minute
 
 type options struct {
 	dir        string
+	config     string
 	nodes      int
 	nodesGiven bool
 	demo       bool
@@ -117,6 +118,9 @@ func (s *supervisor) start(ctx context.Context) (*rest.Config, error) {
 	}
 	if !s.noManager {
 		args := append([]string{cliRole}, s.folder.ManagerArgs()...)
+		if s.config != "" {
+			args = append(args, "--config", s.config)
+		}
 		if err := s.spawn("the manager", folder.ManagerLog, args); err != nil {
 			return nil, err
 		}

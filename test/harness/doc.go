@@ -20,6 +20,7 @@
 //
 // [Private] starts a sandbox for one test, which takes several seconds. It is
 // for tests that depend on the whole cluster: its total size, or its writes.
+// [PrivateWith] gives its manager a Configuration, and [Env.Reconfigure] another.
 // [Launch] runs the sandbox program with just the flags given, to test that program.
 //
 // # What a test can do

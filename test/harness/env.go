@@ -68,7 +68,15 @@ func New(t *testing.T) *Env {
 // kill. It has no nodes unless flags has --nodes, and pods may use any node.
 func Private(t *testing.T, flags ...string) *Env {
 	t.Helper()
-	s, err := launchManaged(t.TempDir(), flags...)
+	return PrivateWith(t, "", flags...)
+}
+
+// PrivateWith is Private with a Kueue Configuration, given as the YAML that
+// follows its apiVersion and kind. With "" the manager gets no file.
+func PrivateWith(t *testing.T, fields string, flags ...string) *Env {
+	t.Helper()
+	parent := t.TempDir()
+	s, err := launchManaged(parent, writeConfig(t, parent, fields), flags...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,8 +27,9 @@ type Sandbox struct {
 	// Dir is the sandbox's folder.
 	Dir folder.Path
 
-	output  string
-	manager *child.Process // set if the harness runs the manager, in place of the sandbox
+	output     string
+	configFile string         // the manager's --config, if any
+	manager    *child.Process // set if the harness runs the manager, in place of the sandbox
 }
 
 // Launch starts the sandbox program in dir with further flags, and stops it
@@ -53,12 +54,13 @@ func launch(dir, output string, flags ...string) (*Sandbox, error) {
 }
 
 // launchManaged starts a sandbox in a new folder within parent, with a manager that tests can kill.
-func launchManaged(parent string, flags ...string) (*Sandbox, error) {
+func launchManaged(parent, configFile string, flags ...string) (*Sandbox, error) {
 	flags = append([]string{"--no-manager", "--no-fsync", "--nodes=0"}, flags...)
 	s, err := launch(filepath.Join(parent, "sandbox"), filepath.Join(parent, "output"), flags...)
 	if err != nil {
 		return nil, err
 	}
+	s.configFile = configFile
 	if err = s.awaitReady(); err == nil {
 		err = s.startManager()
 	}
@@ -103,12 +105,16 @@ func (s *Sandbox) awaitReady() error {
 	})
 }
 
+func (s *Sandbox) managerArgs() []string {
+	return append(s.Dir.ManagerArgs(), "--config="+s.configFile)
+}
+
 func (s *Sandbox) startManager() error {
 	config, err := s.config()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(filepath.Join(runDir, cliProgram), s.Dir.ManagerArgs()...)
+	cmd := exec.Command(filepath.Join(runDir, cliProgram), s.managerArgs()...)
 	if s.manager, err = child.Start("the manager", s.Dir.File(folder.ManagerLog), cmd); err != nil {
 		return err
 	}
@@ -136,7 +142,7 @@ var shared = sync.OnceValues(func() (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	if started, err = launchManaged(parent); err != nil {
+	if started, err = launchManaged(parent, ""); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(parent))
 	}
 	return started, nil
@@ -176,6 +182,30 @@ func (e *Env) StartManager() {
 	if e.Sandbox.manager == nil {
 		e.Must(e.Sandbox.startManager())
 	}
+}
+
+// Reconfigure restarts a private sandbox's manager with another Configuration,
+// given as for [PrivateWith]. It is much quicker than another sandbox.
+func (e *Env) Reconfigure(fields string) {
+	e.T.Helper()
+	if e.Sandbox == started {
+		e.T.Fatal("the shared sandbox keeps the default configuration")
+	}
+	e.KillManager()
+	e.Sandbox.configFile = writeConfig(e.T, filepath.Dir(string(e.Sandbox.Dir)), fields)
+	e.StartManager()
+}
+
+func writeConfig(t *testing.T, dir, fields string) string {
+	t.Helper()
+	if fields == "" {
+		return ""
+	}
+	path := filepath.Join(dir, "config.yaml")
+	if err := os.WriteFile(path, []byte("apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n"+fields), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // ManagerLog returns all that the manager has logged.

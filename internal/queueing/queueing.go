@@ -1,0 +1,34 @@
+// Package queueing serves Kueue's API.
+package queueing
+
+import (
+	"context"
+	"slices"
+
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/convert"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/conversion"
+	"fairlead.dev/fairlead/internal/queueing/validation"
+	"fairlead.dev/fairlead/internal/scheduler"
+)
+
+// Groups are the API groups served.
+var Groups = []string{kueue.GroupName}
+
+// Conversions serve the groups that have two versions.
+var Conversions = []convert.Group{conversion.Group}
+
+// Hooks declares admission, which every replica serves.
+func Hooks(c *kube.Cluster, settings *config.Config) []webhook.Hook {
+	return slices.Concat(
+		validation.Hooks(c),
+	)
+}
+
+// Lead declares the controllers.
+func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, settings *config.Config) error {
+	return nil
+}
