@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	dracel "k8s.io/dynamic-resource-allocation/cel"
+
+	"fairlead.dev/fairlead/internal/engine/workload"
 )
 
 func (c *Config) check() field.ErrorList {
@@ -19,6 +21,7 @@ func (c *Config) check() field.ErrorList {
 	return slices.Concat(
 		checkNamespaces(field.NewPath("managedJobsNamespaceSelector"), c.ManagedJobsNamespaceSelector),
 		c.Integrations.check(field.NewPath("integrations")),
+		workload.Validate(c.Fairlead.Kinds, field.NewPath("fairlead", "kinds")),
 		c.WaitForPodsReady.check(field.NewPath("waitForPodsReady")),
 		c.FairSharing.check(field.NewPath("fairSharing")),
 		c.AdmissionFairSharing.check(field.NewPath("admissionFairSharing")),
@@ -39,7 +42,7 @@ func checkNamespaces(path *field.Path, selector *metav1.LabelSelector) field.Err
 func (i Integrations) check(path *field.Path) field.ErrorList {
 	problems := slices.Concat(unique(path.Child("frameworks"), i.Frameworks), unique(path.Child("externalFrameworks"), i.ExternalFrameworks))
 	for n, name := range i.Frameworks {
-		problems = append(problems, oneOf(path.Child("frameworks").Index(n), name, frameworks...)...)
+		problems = append(problems, oneOf(path.Child("frameworks").Index(n), name, frameworks()...)...)
 	}
 	for n, name := range i.ExternalFrameworks {
 		if kind, _ := schema.ParseKindArg(name); kind == nil {

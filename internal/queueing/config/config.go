@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fairlead.dev/fairlead/internal/engine/workload"
 )
 
 // Config is a checked Configuration with its defaults filled in. A nil block is
@@ -35,6 +37,8 @@ type Config struct {
 
 // Fairlead is the section that Kueue does not have.
 type Fairlead struct {
+	// Kinds describes further kinds of job. They are on without being listed in Frameworks.
+	Kinds []workload.Row `json:"kinds"`
 	// Visibility serves visibility.kueue.x-k8s.io.
 	Visibility bool `json:"visibility"`
 }
@@ -64,12 +68,13 @@ const (
 // FrameworkJob is the only framework of a file that lists none.
 const FrameworkJob = "batch/job"
 
-var frameworks = []string{
-	FrameworkJob, "jobset.x-k8s.io/jobset",
-	"kubeflow.org/mpijob", "kubeflow.org/pytorchjob", "kubeflow.org/xgboostjob", "kubeflow.org/paddlejob", "kubeflow.org/jaxjob", "kubeflow.org/tfjob",
-	"trainer.kubeflow.org/trainjob", "ray.io/raycluster", "ray.io/rayjob", "ray.io/rayservice",
-	"workload.codeflare.dev/appwrapper", "sparkoperator.k8s.io/sparkapplication", "batch.volcano.sh/job",
-	FrameworkPod, FrameworkDeployment, FrameworkStatefulSet, FrameworkLeaderWorkerSet,
+// frameworks lists the names that Frameworks may hold.
+func frameworks() []string {
+	names := []string{FrameworkPod, FrameworkDeployment, FrameworkStatefulSet, FrameworkLeaderWorkerSet}
+	for _, row := range workload.Builtin() {
+		names = append(names, row.Name())
+	}
+	return names
 }
 
 // WaitForPodsReady evicts admitted Workloads whose pods do not become ready.
@@ -209,7 +214,7 @@ type LocalQueueMetrics struct {
 // built-in kind is on, since a kind matters only once a job names a queue.
 func Default() *Config {
 	c := unset()
-	c.Integrations.Frameworks = slices.Clone(frameworks)
+	c.Integrations.Frameworks = frameworks()
 	c.fill(defaultPodsReadyTimeout)
 	return &c
 }

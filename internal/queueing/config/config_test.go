@@ -111,7 +111,8 @@ func TestSparedNamespacesLeaveTheSelector(t *testing.T) {
 func TestRefusalsNameTheFieldOrLine(t *testing.T) {
 	const mapping = "resources: {deviceClassMappings: [{name: gpu, deviceClassNames: [a]"
 	for text, want := range map[string]string{
-		"":                                                           "holds no Configuration",
+		"": "holds no Configuration",
+		head2 + "fairlead: {kinds: [{apiVersion: example.com/v1, kind: Render}]}": "fairlead.kinds[0].suspend: Required",
 		"- a":                                                        "holds no Configuration",
 		strings.Repeat("#", maxSize+1):                               "larger than 1 MiB",
 		head2 + "---\n" + head2:                                      "more than one document",
