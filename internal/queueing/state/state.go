@@ -92,7 +92,9 @@ func Gates(wl *kueue.Workload) string {
 // DeactivatedByKueue returns wl's Evicted condition if wl is inactive through no
 // act of its user, and otherwise nil.
 func DeactivatedByKueue(wl *kueue.Workload) *metav1.Condition {
-	if c := True(wl, kueue.WorkloadEvicted); c != nil && !Active(wl) && strings.HasPrefix(c.Reason, kueue.ReasonDeactivatedDueTo) {
+	// Evicted outlasts a reactivation, after which it is the user who has stopped wl.
+	reactivated := !Reserved(wl) && True(wl, kueue.WorkloadRequeued) != nil
+	if c := True(wl, kueue.WorkloadEvicted); c != nil && !Active(wl) && !reactivated && strings.HasPrefix(c.Reason, kueue.ReasonDeactivatedDueTo) {
 		return c
 	}
 	return nil
