@@ -9,6 +9,9 @@ import (
 	"fairlead.dev/fairlead/internal/resources"
 )
 
+// NoFlavor begins the explanation of a workload that fits no flavor. Tools look for these words.
+const NoFlavor = "couldn't assign flavors to pod set"
+
 // Workload says why w has no quota, or returns "" if the engine has no reason.
 func Workload(w *admission.Workload, space *vector.Space) Text {
 	wait, queue := w.Wait(), w.Spec().Queue
@@ -29,8 +32,7 @@ func Workload(w *admission.Workload, space *vector.Space) Text {
 	case admission.Victims:
 		return "waiting for preempted workloads to stop: the quota that they free is held for this one"
 	}
-	// Tools look for these first words.
-	text := fmt.Sprintf("couldn't assign flavors to pod set %s: %s", wait.PodSet, misfits(wait.Misfits, space))
+	text := fmt.Sprintf("%s %s: %s", NoFlavor, wait.PodSet, misfits(wait.Misfits, space))
 	if wait.Protected {
 		text += "; workloads that it could preempt are within their minimum run time"
 	}

@@ -3,6 +3,7 @@ package queueing
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -11,6 +12,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/conversion"
+	"fairlead.dev/fairlead/internal/queueing/core"
 	"fairlead.dev/fairlead/internal/queueing/validation"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -30,5 +32,7 @@ func Hooks(c *kube.Cluster, settings *config.Config) []webhook.Hook {
 
 // Lead declares the controllers.
 func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, settings *config.Config) error {
-	return nil
+	return errors.Join(
+		core.Setup(c, loop, settings),
+	)
 }

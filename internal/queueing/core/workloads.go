@@ -1,0 +1,232 @@
+package core
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/engine/schedule/admission"
+	"fairlead.dev/fairlead/internal/engine/vector"
+	"fairlead.dev/fairlead/internal/explain"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/core/demand"
+	"fairlead.dev/fairlead/internal/queueing/core/lifecycle"
+	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/resources"
+	"fairlead.dev/fairlead/internal/scheduler"
+)
+
+// record is a Workload that holds or wants quota, as the engine was last told of it.
+type record struct {
+	workload *kueue.Workload
+	sequence uint64
+	// hold is why it is kept out of line, if it is.
+	hold *lifecycle.Wait
+	// refusal is the API server's answer to its last admission, for as long as that keeps it out.
+	refusal *lifecycle.Wait
+	// granted is when the engine admitted it, more exactly than its condition can say.
+	granted time.Time
+	// unreported is since when its stored reason may have been out of date.
+	unreported time.Time
+	// said is the message last put in its status, or found there to be good enough.
+	said string
+}
+
+func (c *core) feedWorkload(s scheduler.State, key kube.Key) {
+	// Until an admission is settled the engine must keep its quota charged, whatever
+	// the cache says. This test comes first, so that the cache then has the result.
+	if _, committing := c.grants.Load(key); committing {
+		return
+	}
+	id := key.String()
+	wl, exists := c.workloads.Get(key)
+	wanted := exists && (lifecycle.Pending(wl) || state.Reserved(wl) && !state.Finished(wl))
+	if r := c.records[id]; r != nil && (!wanted || r.workload.UID != wl.UID) {
+		s.Workloads.RemoveWorkload(id)
+		delete(c.records, id)
+	}
+	if !wanted {
+		return
+	}
+	r := c.records[id]
+	if r == nil {
+		r = &record{sequence: c.sequence(wl)}
+		c.records[id] = r
+	}
+	r.workload, r.hold = wl, nil
+
+	spec := admission.WorkloadSpec{
+		Queue: c.queueOf(wl), LocalQueue: localKey(wl).String(),
+		Priority: ptr.Deref(wl.Spec.Priority, 0), Queued: lifecycle.Queued(wl, c.config), Sequence: r.sequence,
+	}
+	if old := c.predecessor(wl); old != nil {
+		spec.Replaces = kube.KeyOf(old).String()
+	}
+	if state.Reserved(wl) {
+		spec.Reservation, r.said = reservation(s.Space, wl, r.granted), ""
+		s.Workloads.SetWorkload(id, spec)
+		return
+	}
+	spec.PodSets, r.hold = c.ask(s.Space, r, spec.Queue)
+	spec.Held = r.hold != nil
+	if spec.Queue == "" {
+		s.Workloads.RemoveWorkload(id)
+	} else {
+		s.Workloads.Withdraw(id)
+		s.Workloads.SetWorkload(id, spec)
+	}
+	c.waitChanged(r, c.fedAt)
+}
+
+// sequence orders Workloads created in the same second by when they were first
+// seen. That order is lost in a restart, but a strict queue keeps its head: it is
+// the one that was told of flavors, and not to wait its turn.
+func (c *core) sequence(wl *kueue.Workload) uint64 {
+	if c.arrivals > 0 {
+		c.arrivals++
+		return c.arrivals
+	}
+	if told := state.False(wl, kueue.WorkloadQuotaReserved); told != nil && strings.HasPrefix(told.Message, explain.NoFlavor) {
+		return 0
+	}
+	return 1
+}
+
+// predecessor returns the Workload that wl was made to replace, if that is of the same job.
+func (c *core) predecessor(wl *kueue.Workload) *kueue.Workload {
+	name := wl.Annotations[kueue.WorkloadSliceReplacementForAnnotation]
+	if name == "" {
+		return nil
+	}
+	old, ok := c.workloads.Get(kube.Key{Namespace: wl.Namespace, Name: strings.TrimPrefix(name, wl.Namespace+"/")})
+	if !ok || old.UID == wl.UID || controller(old) != controller(wl) {
+		return nil
+	}
+	return old
+}
+
+func controller(wl *kueue.Workload) types.UID {
+	return ptr.Deref(metav1.GetControllerOfNoCopy(wl), metav1.OwnerReference{}).UID
+}
+
+// ask returns what a pending Workload asks for, and what keeps it out of line, if anything.
+func (c *core) ask(space *vector.Space, r *record, queue string) ([]admission.PodSet, *lifecycle.Wait) {
+	wl := r.workload
+	v, known := c.verdicts[queue]
+	sets, hold := c.podSets(space, wl, v)
+	if own := c.setting(wl).Hold(wl); own != nil {
+		return sets, own
+	} else if !known {
+		return sets, &lifecycle.Wait{} // the queue is in the cache, and is about to be fed
+	}
+	if namespace, err := c.namespaces.Get(wl.Namespace); err != nil || !v.namespaces.Matches(labels.Set(namespace.Labels)) {
+		return sets, &lifecycle.Wait{Reason: kueue.ReasonPending, Message: "its namespace doesn't match the namespaceSelector of ClusterQueue " + queue}
+	}
+	if hold == nil {
+		hold = r.refusal
+	}
+	return sets, hold
+}
+
+func (c *core) podSets(space *vector.Space, wl *kueue.Workload, queue verdict) ([]admission.PodSet, *lifecycle.Wait) {
+	sets := make([]admission.PodSet, len(wl.Spec.PodSets))
+	for i := range wl.Spec.PodSets {
+		set := &wl.Spec.PodSets[i]
+		charge, err := c.pricer.Price(wl.Namespace, &set.Template.Spec)
+		if err != nil {
+			return nil, lifecycle.Inadmissible("pod set %s cannot be admitted: %v", set.Name, err)
+		}
+		count, request, needs := remaining(wl, set), resources.Vector(space, charge), demand.NeedsOf(set)
+		for d := range request.All {
+			unbilled := (count == 0 || c.config.Resources.QuotaCheckStrategy == config.IgnoreUndeclared) && !slices.Contains(queue.covered, d)
+			if unbilled || d == vector.Pods {
+				request[d] = 0
+			}
+		}
+		sets[i] = admission.PodSet{
+			Name: set.Name, Count: count, MinCount: int(ptr.Deref(set.MinCount, 0)), Request: request, Class: needs.Class(),
+			Eligible: func(flavor string) string {
+				if offer := c.offers[flavor]; offer != nil {
+					return needs.Refusal(offer)
+				}
+				return "it does not exist"
+			},
+		}
+	}
+	return sets, nil
+}
+
+// remaining counts the pods of a set that still need quota.
+func remaining(wl *kueue.Workload, set *kueue.PodSet) int {
+	return max(0, int(set.Count)-max(0, int(state.Reclaimable(wl, set.Name))))
+}
+
+// reservation reads wl's admission. What was recorded is for the pods counted
+// then; the charge follows those that count now, up as well as down.
+func reservation(space *vector.Space, wl *kueue.Workload, granted time.Time) *admission.Reservation {
+	r := &admission.Reservation{
+		Since:   state.Condition(wl, kueue.WorkloadQuotaReserved).LastTransitionTime.Time,
+		Evicted: state.Evicted(wl), Unready: state.True(wl, kueue.WorkloadPodsReady) == nil,
+		PodSets: make([]admission.Assignment, len(wl.Spec.PodSets)),
+	}
+	if granted.Sub(r.Since).Abs() < 2*time.Second {
+		r.Since = granted
+	}
+	if admitted := state.True(wl, kueue.WorkloadAdmitted); admitted != nil {
+		// The stamp was rounded down, and a minimum run time is a promise.
+		r.Admitted = admitted.LastTransitionTime.Add(time.Second)
+	}
+	for i := range wl.Spec.PodSets {
+		set := &wl.Spec.PodSets[i]
+		assigned := state.Assignment(wl, set.Name)
+		if assigned == nil {
+			continue
+		}
+		then, now := int(ptr.Deref(assigned.Count, set.Count)), remaining(wl, set)
+		if set.MinCount != nil {
+			now = min(now, then)
+		}
+		r.PodSets[i].Count = now
+		for name, total := range assigned.ResourceUsage {
+			if flavor, charged := assigned.Flavors[name]; charged {
+				r.PodSets[i].Uses = append(r.PodSets[i].Uses, admission.Use{CellName: cell(space, string(flavor), name), Amount: scale(resources.Amount(name, total), now, then)})
+			}
+		}
+	}
+	return r
+}
+
+// scale returns amount × to / from, rounded up.
+func scale(amount int64, to, from int) int64 {
+	if from <= 0 {
+		return amount
+	}
+	each, rest := amount/int64(from), amount%int64(from)
+	return min(vector.Unlimited, vector.Times(each, to)+(rest*int64(to)+int64(from)-1)/int64(from))
+}
+
+// describe words the engine's Admission as the API does.
+func describe(space *vector.Space, a admission.Admission) *kueue.Admission {
+	spec := a.Workload.Spec()
+	described := &kueue.Admission{ClusterQueue: spec.Queue, PodSetAssignments: make([]kueue.PodSetAssignment, len(a.PodSets))}
+	for i, set := range a.PodSets {
+		assigned := kueue.PodSetAssignment{
+			Name: spec.PodSets[i].Name, Count: new(int32(set.Count)),
+			Flavors: map[corev1.ResourceName]kueue.FlavorName{}, ResourceUsage: corev1.ResourceList{},
+		}
+		for _, use := range set.Uses {
+			name := resourceName(space, use.Resource)
+			assigned.Flavors[name], assigned.ResourceUsage[name] = kueue.FlavorName(use.Flavor), resources.Quantity(name, use.Amount)
+		}
+		described.PodSetAssignments[i] = assigned
+	}
+	return described
+}
