@@ -3,24 +3,23 @@
 package gang
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	podresource "k8s.io/component-helpers/resource"
+
+	"fairlead.dev/fairlead/internal/resources"
 )
 
 // Usage returns what one pod takes, under plain resource names and also under
 // the keys that a ResourceQuota counts. It does not change spec.
 func Usage(spec *corev1.PodSpec) corev1.ResourceList {
-	pod := &corev1.Pod{Spec: *spec}
-	pod.Spec.InitContainers, pod.Spec.Containers = withRequests(spec.InitContainers), withRequests(spec.Containers)
+	pod := &corev1.Pod{Spec: *resources.WithRequests(spec)}
 	requests := podresource.PodRequests(pod, podresource.PodResourcesOptions{})
 	if spec.Resources != nil {
-		requests = filled(requests, spec.Resources.Limits)
+		requests = resources.Filled(requests, spec.Resources.Limits)
 	}
 
 	one := *resource.NewQuantity(1, resource.DecimalSI)
@@ -35,23 +34,6 @@ func Usage(spec *corev1.PodSpec) corev1.ResourceList {
 		}
 	}
 	return usage
-}
-
-// withRequests does what the API server does for a pod, but not for a template.
-func withRequests(containers []corev1.Container) []corev1.Container {
-	containers = slices.Clone(containers)
-	for i := range containers {
-		resources := &containers[i].Resources
-		resources.Requests = filled(resources.Requests, resources.Limits)
-	}
-	return containers
-}
-
-func filled(requests, limits corev1.ResourceList) corev1.ResourceList {
-	all := corev1.ResourceList{}
-	maps.Copy(all, limits)
-	maps.Copy(all, requests)
-	return all
 }
 
 // Add returns total, which may be nil, raised by what count pods of spec take.
