@@ -11,7 +11,7 @@ func (s *search) classic(own, others []*Workload) bool {
 	// Quota that belongs to the preemptor's side of the tree is reclaimed first.
 	var owed, rest []*Workload
 	for _, w := range others {
-		if mine, _ := s.sides(w.queue); s.heldBy(mine) {
+		if mine, _ := parting(s.queue.node, w.queue.node); s.heldBy(mine) {
 			owed = append(owed, w)
 		} else {
 			rest = append(rest, w)

@@ -55,7 +55,9 @@ type tree struct {
 
 	holders  []*Workload
 	evicting map[*Workload]struct{}
-	outlook  outlook
+	// preemptions counts by preemptor, since a workload last ended.
+	preemptions map[*Workload]int
+	outlook     outlook
 }
 
 // New returns an engine with no queues.
@@ -134,11 +136,7 @@ func (t *tree) changed() {
 // rebuild regroups the queues after a change to any queue or cohort, and gives
 // every workload another try.
 func (e *Engine) rebuild() {
-	for _, t := range e.trees {
-		for len(t.holders) > 0 {
-			e.recharge(t.holders[0])
-		}
-	}
+	e.FlavorsChanged()
 	var roots []*quota.Node
 	roots, e.cohorts = e.forest.Rebuild()
 	e.trees, e.byNode = nil, make(map[*quota.Node]*queue, len(e.queues))
@@ -146,17 +144,28 @@ func (e *Engine) rebuild() {
 		e.byNode[q.node] = q
 	}
 	for _, root := range roots {
-		t := &tree{root: root, version: 1, dirty: true, evicting: map[*Workload]struct{}{}}
+		t := &tree{root: root, version: 1, dirty: true, evicting: map[*Workload]struct{}{}, preemptions: map[*Workload]int{}}
 		e.gather(t, root)
 		e.trees = append(e.trees, t)
 	}
 	e.reshaped, e.outcome.Reshaped = false, true
 }
 
+// FlavorsChanged says that pod sets' Eligible may now answer differently.
+func (e *Engine) FlavorsChanged() {
+	for _, t := range e.trees {
+		for t.changed(); len(t.holders) > 0; {
+			e.recharge(t.holders[0])
+		}
+	}
+	for _, q := range e.queues {
+		q.line.Wake(func(*bucket) bool { return true })
+	}
+}
+
 func (e *Engine) gather(t *tree, n *quota.Node) {
 	if q := e.byNode[n]; q != nil {
 		q.tree, t.queues = t, append(t.queues, q)
-		q.line.Wake(func(*bucket) bool { return true })
 		for w := range q.charged {
 			if w.evicting {
 				t.evicting[w] = struct{}{}

@@ -100,54 +100,63 @@ func (s *search) takeByShare(candidates []*Workload) bool {
 }
 
 // richest descends by highest share to a queue that has candidates left.
-func (s *search) richest(left map[*queue][]*Workload) *queue {
+func (s *search) richest(left map[*queue][]*Workload) (best *queue) {
 	s.queue.node.Charge(s.usage, 1)
 	defer s.queue.node.Charge(s.usage, -1)
-	var descend func(n *quota.Node) *queue
-	descend = func(n *quota.Node) (best *queue) {
-		if !n.Cohort {
-			if q := s.byNode[n]; len(left[q]) > 0 {
-				return q
-			}
-			return nil
+	for q, candidates := range left {
+		if len(candidates) == 0 {
+			delete(left, q)
+			continue
 		}
-		top := 0.0
-		for _, child := range n.Children {
-			share := child.Share()
-			if best != nil && share < top {
+		if best != nil {
+			a, b := parting(q.node, best.node)
+			order := cmp.Compare(b.Share(), a.Share())
+			if order == 0 && (a.Cohort || b.Cohort) {
+				order = cmp.Or(cmp.Compare(b.Height, a.Height), cmp.Compare(a.Name, b.Name))
+			}
+			if order > 0 || order == 0 && best != s.queue && (q == s.queue || expendable(candidates[0], left[best][0]) > 0) {
 				continue
 			}
-			if q := descend(child); q != nil && (best == nil || share > top || best == s.queue || q != s.queue && expendable(left[q][0], left[best][0]) < 0) {
-				best, top = q, share
-			}
 		}
-		return best
+		best = q
 	}
-	return descend(s.queue.tree.root)
+	return best
+}
+
+func (s *search) withinQuota() bool {
+	return !slices.ContainsFunc(s.contested, func(cell quota.Cell) bool { return s.queue.node.Unused(cell) < amountOf(s.usage, cell) })
+}
+
+// outranks reports whether any strategy could allow preempting from q as things stand.
+func (s *search) outranks(q *queue) bool {
+	if s.withinQuota() {
+		return true
+	}
+	s.queue.node.Charge(s.usage, 1)
+	defer s.queue.node.Charge(s.usage, -1)
+	mine, theirs := parting(s.queue.node, q.node)
+	return mine.Share() < theirs.Share()
 }
 
 // groundFor says whether w, which is still charged, may be preempted as things stand.
 func (s *search) groundFor(w *Workload, strategy Strategy) (Ground, bool) {
-	if w.queue == s.queue {
+	switch {
+	case w.queue == s.queue:
 		return InQueue, true
-	} else if !s.overdrawn(w.queue) {
+	// Were equal shares enough, the victim could come straight back and do the same.
+	case !s.overdrawn(w.queue) || !s.outranks(w.queue):
 		return 0, false
-	}
-	node := s.queue.node
-	node.Charge(s.usage, 1)
-	defer node.Charge(s.usage, -1)
-	if !slices.ContainsFunc(s.contested, func(cell quota.Cell) bool { return node.Unused(cell) < 0 }) {
+	case s.withinQuota():
 		return Reclamation, true
+	case strategy == BelowInitialShare:
+		return FairShare, true
 	}
-	mine, theirs := s.sides(w.queue)
-	if strategy == BelowInitialShare {
-		return FairShare, mine.Share() < theirs.Share()
-	}
-	before := theirs.Share()
+	s.queue.node.Charge(s.usage, 1)
+	defer s.queue.node.Charge(s.usage, -1)
 	w.queue.node.Charge(w.charge, -1)
 	defer w.queue.node.Charge(w.charge, 1)
-	// If the victim's going moves no share, it could come straight back and do the same.
-	return FairShare, mine.Share() <= theirs.Share() && mine.Share() < before
+	mine, theirs := parting(s.queue.node, w.queue.node)
+	return FairShare, mine.Share() <= theirs.Share()
 }
 
 // justified replays the final victims, the preemptor's own first, and reports whether the rules allow each.

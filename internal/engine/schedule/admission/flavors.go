@@ -174,7 +174,7 @@ func (e *Engine) tryFlavor(p *plan, set int, g *group, flavor int) fit {
 			continue
 		}
 		capacity := q.node.Capacity(cell)
-		p.wait.Misfits = append(p.wait.Misfits, Misfit{Flavor: name, Resource: resource, Asked: total, Available: available + total - more.N, Capacity: capacity})
+		p.wait.Misfits = append(p.wait.Misfits, Misfit{Flavor: name, Resource: resource, Asked: total, Available: max(0, available) + total - more.N, Capacity: capacity})
 		blocker, hopeless = more, hopeless || total > capacity
 		entitled := total <= q.node.Quota(cell) || holder.Parent != nil || q.spec.ReclaimWhileBorrowing || e.fair() && q.spec.Reclaim != Never
 		if result.mode = min(result.mode, noVictims); hopeless || !entitled {

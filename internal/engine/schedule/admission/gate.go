@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
 // The tests in this file tell, in a few steps, that a parked bucket is still
@@ -65,18 +66,22 @@ func (e *Engine) mightPreempt(q *queue, need quota.Amount, priority int32, queue
 	t := q.tree
 	if q.spec.Within == Never && q.spec.Reclaim == Never {
 		return false
-	} else if len(t.evicting) > 0 {
-		return true
 	}
-	own := q.ownVictims(need.Cell, priority, queued)
-	if need.N -= own; own > 0 && need.N <= q.node.Available(need.Cell) {
+	own, leaving := q.ownVictims(need.Cell, priority, queued), int64(0)
+	if len(t.evicting) > 0 {
+		leaving = e.outlookOf(t).leaving.At(need.Cell)
+	}
+	if own+leaving > 0 && need.N-own-leaving <= q.node.Available(need.Cell) {
 		return true
 	}
 	if q.spec.Reclaim == Never {
 		return false
 	}
 	view := e.outlookOf(t)
-	if !view.borrowing || q.spec.Reclaim != Any && view.lowest >= priority {
+	if view.losing[q.node] {
+		own += leaving
+	}
+	if need.N -= own; len(view.borrowers) == 0 || q.spec.Reclaim != Any && view.lowest >= priority {
 		return false
 	}
 	if need.N <= 0 || q.node.Holder(need).Parent != nil {
@@ -85,14 +90,14 @@ func (e *Engine) mightPreempt(q *queue, need quota.Amount, priority int32, queue
 	if !e.fair() {
 		return q.spec.ReclaimWhileBorrowing && view.lowest < priority
 	}
-	if own > 0 {
+	if own > 0 || view.losing[q.node] {
 		return true
 	}
 	usage := []quota.Amount{need}
 	q.node.Charge(usage, 1)
 	defer q.node.Charge(usage, -1)
 	for n := q.node; n.Parent != nil; n = n.Parent {
-		if n.Share() <= view.topShare[n.Parent] {
+		if n.Share() < view.topShare[n.Parent] {
 			return true
 		}
 	}
@@ -155,9 +160,19 @@ func (q *queue) ownVictims(cell quota.Cell, priority int32, queued time.Time) in
 // outlook sums up who borrows in a tree.
 type outlook struct {
 	version   int
-	borrowing bool
+	borrowers []*queue
+	leaving   vector.Vector           // by cell: what is being evicted
+	losing    map[*quota.Node]bool    // the queues whose side of the tree that is in
 	lowest    int32                   // priority among the workloads of queues that borrow
 	topShare  map[*quota.Node]float64 // the highest among each cohort's children
+}
+
+// side returns the root's child that leads to n.
+func side(n *quota.Node) *quota.Node {
+	for n.Parent != nil && n.Parent.Parent != nil {
+		n = n.Parent
+	}
+	return n
 }
 
 func (e *Engine) outlookOf(t *tree) *outlook {
@@ -165,10 +180,20 @@ func (e *Engine) outlookOf(t *tree) *outlook {
 	if view.version == t.version {
 		return view
 	}
-	*view = outlook{version: t.version, lowest: math.MaxInt32, topShare: map[*quota.Node]float64{}}
+	*view = outlook{version: t.version, lowest: math.MaxInt32, topShare: map[*quota.Node]float64{}, losing: map[*quota.Node]bool{}}
 	for _, q := range t.queues {
 		if q.node.Borrows() {
-			view.borrowing, view.lowest = true, min(view.lowest, q.survey().priority)
+			view.borrowers, view.lowest = append(view.borrowers, q), min(view.lowest, q.survey().priority)
+		}
+	}
+	sides := map[*quota.Node]bool{}
+	for w := range t.evicting {
+		addTo(&view.leaving, w.charge, 1)
+		sides[side(w.queue.node)] = true
+	}
+	for _, q := range t.queues {
+		if len(sides) > 0 && sides[side(q.node)] {
+			view.losing[q.node] = true
 		}
 	}
 	var visit func(n *quota.Node)

@@ -150,9 +150,6 @@ func (e *Engine) RemoveCohort(name string) {
 	e.reshaped = true
 }
 
-// FlavorsChanged says that pod sets' Eligible may now answer differently.
-func (e *Engine) FlavorsChanged() { e.reshaped = true }
-
 func (e *Engine) queue(name string) *queue {
 	q := e.queues[name]
 	if q == nil {

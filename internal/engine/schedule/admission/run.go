@@ -164,7 +164,7 @@ func (e *Engine) park(b *bucket, p *plan) {
 	}
 	was := b.Note.wait
 	b.Park(!wait.like(was) && (!q.spec.Strict || was == nil || min(wait.Cause, was.Cause) <= Cycle), func(w *Workload) { e.tell(w, others) })
-	b.Note = refusal{wait: wait, version: q.tree.version, blockers: p.blockers, restless: p.restless}
+	b.Note = refusal{wait: wait, version: q.tree.version, blockers: p.blockers, restless: p.restless || wait.Restrained}
 	if p.mode == noVictims {
 		b.Note.shield = p.usage
 	}
@@ -232,6 +232,7 @@ func (e *Engine) preempt(p *plan) {
 		v.evicting, t.evicting[v.Workload] = true, struct{}{}
 		e.outcome.Preemptions = append(e.outcome.Preemptions, Preemption{v.Workload, w, v.ground})
 	}
+	t.preemptions[w]++
 	w.place.Bucket.Remove(w)
 	w.hold, w.charge, t.holders = p, p.usage, append(t.holders, w)
 	e.charge(w, 1)

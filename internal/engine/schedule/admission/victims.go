@@ -19,14 +19,24 @@ type search struct {
 	queue     *queue
 	usage     []quota.Amount
 	contested []quota.Cell
+	borrowers []*queue
 	taken     []victim
 }
+
+// maxPreemptions bounds how often one workload preempts while nothing in its
+// tree ends. The policies alone allow cycles: a high priority that borrows may
+// push a queue below its quota, which then reclaims, borrows again, and so on.
+const maxPreemptions = 3
 
 // findVictims returns the fewest workloads whose eviction lets usage fit, in the
 // sense that none of them can be spared. Workloads that are already leaving
 // count as gone, so there may be none.
 func (e *Engine) findVictims(w *Workload, usage []quota.Amount, wait *Wait) fit {
-	s := &search{Engine: e, preemptor: w, queue: w.queue, usage: usage}
+	if w.queue.tree.preemptions[w] >= maxPreemptions {
+		wait.Restrained = true
+		return fit{mode: noVictims}
+	}
+	s := &search{Engine: e, preemptor: w, queue: w.queue, usage: usage, borrowers: e.outlookOf(w.queue.tree).borrowers}
 	for leaving := range s.queue.tree.evicting {
 		leaving.queue.node.Charge(leaving.charge, -1)
 		defer leaving.queue.node.Charge(leaving.charge, 1)
@@ -77,8 +87,8 @@ func (s *search) candidates(wait *Wait) (own, others []*Workload) {
 		collect(s.queue, policy, &own)
 	}
 	if policy := s.queue.spec.Reclaim; policy != Never {
-		for _, q := range s.queue.tree.queues {
-			if q != s.queue && s.overdrawn(q) {
+		for _, q := range s.borrowers {
+			if q != s.queue && s.overdrawn(q) && (!s.fair() || len(own) > 0 || s.outranks(q)) {
 				collect(q, policy, &others)
 			}
 		}
@@ -113,10 +123,10 @@ func expendable(a, b *Workload) int {
 	return cmp.Or(cmp.Compare(a.spec.Priority, b.spec.Priority), y.Since.Compare(x.Since), seniority(b, a))
 }
 
-// sides returns the children of the lowest common ancestor that lead to the preemptor and to q.
-func (s *search) sides(q *queue) (mine, theirs *quota.Node) {
-	for mine = s.queue.node; mine.Parent != nil; mine = mine.Parent {
-		for theirs = q.node; theirs.Parent != nil; theirs = theirs.Parent {
+// parting returns the children of two leaves' lowest common ancestor that lead to each.
+func parting(a, b *quota.Node) (mine, theirs *quota.Node) {
+	for mine = a; mine.Parent != nil; mine = mine.Parent {
+		for theirs = b; theirs.Parent != nil; theirs = theirs.Parent {
 			if mine.Parent == theirs.Parent {
 				return mine, theirs
 			}
@@ -133,7 +143,7 @@ func (s *search) overdrawn(q *queue) bool {
 	if !borrows(q.node) {
 		return false
 	}
-	_, top := s.sides(q)
+	_, top := parting(s.queue.node, q.node)
 	for n := q.node; n != top; n = n.Parent {
 		if !borrows(n.Parent) {
 			return false

@@ -24,6 +24,8 @@ type Wait struct {
 	Misfits []Misfit
 	// Protected is true if a minimum run time spared workloads that it might have preempted.
 	Protected bool
+	// Restrained is true if it has preempted too often since a workload last ended.
+	Restrained bool
 }
 
 // Misfit is what is wrong with one flavor. If Flavor is empty, the queue does not cover Resource.

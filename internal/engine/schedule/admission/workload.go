@@ -107,6 +107,9 @@ func (e *Engine) SetWorkload(id string, spec WorkloadSpec) {
 func (e *Engine) RemoveWorkload(id string) {
 	if w := e.workloads[id]; w != nil {
 		q, local := w.queue, w.local
+		if t := q.tree; t != nil && w.spec.Reservation != nil {
+			clear(t.preemptions)
+		}
 		e.leave(w)
 		delete(e.workloads, id)
 		e.retire(q)
