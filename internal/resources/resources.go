@@ -42,12 +42,21 @@ func inBytes(name corev1.ResourceName) bool {
 	return name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 }
 
-// Vector translates a list, adding its resources to space.
+// Vector translates what a tenant asks for.
 func Vector(space *vector.Space, list corev1.ResourceList) vector.Vector {
+	return translate(space.Wanted, list)
+}
+
+// Offered translates what a node or a queue has.
+func Offered(space *vector.Space, list corev1.ResourceList) vector.Vector {
+	return translate(space.Dim, list)
+}
+
+func translate(dim func(string) vector.Dim, list corev1.ResourceList) vector.Vector {
 	var v vector.Vector
 	for name, q := range list {
 		if amount := Amount(name, q); amount > 0 {
-			v.Set(space.Dim(string(name)), amount)
+			v.Set(dim(string(name)), amount)
 		}
 	}
 	return v

@@ -51,6 +51,7 @@ func (s *Scheduling) groupChanged(state scheduler.State, old, group *schedulingv
 		Queue:    cmp.Or(group.Spec.Queue, schedulingv1beta1.DefaultQueue),
 		Priority: s.priority(group.Spec.PriorityClassName),
 		Created:  group.CreationTimestamp.Time,
+		Prepaid:  s.prepaid(group),
 		MinPods:  int(group.Spec.MinMember),
 	}
 	// Creation times are in whole seconds.
@@ -116,7 +117,7 @@ func queueChanged(state scheduler.State, old, queue *schedulingv1beta1.Queue) {
 	}
 	terms := quota.Terms{
 		Weight:     int(queue.Spec.Weight),
-		Guarantee:  resources.Vector(state.Space, queue.Spec.Guarantee.Resource),
+		Guarantee:  resources.Offered(state.Space, queue.Spec.Guarantee.Resource),
 		Capability: map[vector.Dim]int64{},
 	}
 	for name, quantity := range queue.Spec.Capability {

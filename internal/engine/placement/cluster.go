@@ -73,7 +73,7 @@ func (c *Cluster) Total() vector.Vector {
 	return total
 }
 
-// Used returns the sum of all placed pods' requests.
+// Used returns how much of Total is taken. A node counts for no more than it offers.
 func (c *Cluster) Used() vector.Vector { return c.used }
 
 // Node returns the named node, or nil.
@@ -149,6 +149,8 @@ func (c *Cluster) retire(n *Node) {
 }
 
 func (c *Cluster) resize(n *Node, allocatable vector.Vector) {
+	c.countUsed(n, -1)
+	defer c.countUsed(n, 1)
 	c.total.Add(n.allocatable, -1)
 	c.total.Add(allocatable, 1)
 	c.generation++
@@ -173,12 +175,19 @@ func (c *Cluster) leave(p *Pod) {
 }
 
 func (c *Cluster) charge(s *Shape, n *Node, sign int64) {
+	c.countUsed(n, -1)
 	n.used.Add(s.Request, sign)
-	c.used.Add(s.Request, sign)
+	c.countUsed(n, 1)
 	n.padded[0] += sign * s.padded[0]
 	n.padded[1] += sign * s.padded[1]
 	n.pods += int(sign)
 	c.changed(n)
+}
+
+func (c *Cluster) countUsed(n *Node, sign int64) {
+	for d, used := range n.used.All {
+		c.used.Set(d, c.used.At(d)+sign*min(used, n.allocatable.At(d)))
+	}
 }
 
 func (c *Cluster) changed(n *Node) {

@@ -24,33 +24,40 @@ type Denial struct {
 	Asked, Taken, Limit int64
 }
 
-// overcommitPercent lets more be admitted than there is room for, so that pods
+// overcommitPercent is how much more may be admitted than there is room for, so that pods
 // are ready when room comes free.
-const overcommitPercent = 120
+const overcommitPercent = 20
 
 // Admit checks whether a job with this minimum may create its pods. busy is
 // what all pods on the nodes use, the queues' and others'.
 //
-// Jobs that cannot use what they were promised do not keep out one that can:
-// their holds are passed over if the newcomer fits in room that is really free.
+// Promises that will not be taken up keep out no job that fits in room that is
+// really free: those of jobs that are stuck, and those beyond a queue's share.
 func (q *Queue) Admit(minimum, busy vector.Vector, softest Bound) *Denial {
-	if q.admit(minimum, busy, softest, 0, 100) == nil {
+	p := q.pool
+	denial := q.admit(minimum, softest, func(d vector.Dim) (own, all, limit int64) {
+		total := p.total.At(d)
+		return q.charge.Held.At(d) + q.charge.Idle.At(d), busy.At(d) + p.charge.Held.At(d) + p.charge.Idle.At(d), total + total*overcommitPercent/100
+	})
+	if denial != nil && q.admit(minimum, softest, func(d vector.Dim) (own, all, limit int64) {
+		return q.charge.Held.At(d), busy.At(d) + p.entitledHolds().At(d) - q.entitledHold(d) + q.charge.Held.At(d), p.total.At(d)
+	}) == nil {
 		return nil
 	}
-	return q.admit(minimum, busy, softest, 1, overcommitPercent)
+	return denial
 }
 
-func (q *Queue) admit(minimum, busy vector.Vector, softest Bound, idle, percent int64) *Denial {
-	p := q.pool
+// admit checks minimum beside what promised says is taken: the queue's own
+// promises, everything in the cluster, and the limit on the latter.
+func (q *Queue) admit(minimum vector.Vector, softest Bound, promised func(vector.Dim) (own, all, limit int64)) *Denial {
 	for d, asked := range minimum.All {
-		own := q.charge.Used.At(d) - q.charge.Elastic.At(d) + q.charge.Held.At(d) + idle*q.charge.Idle.At(d)
-		all := busy.At(d) + p.held.At(d) + idle*p.idle.At(d)
-		total := p.total.At(d)
+		own, all, limit := promised(d)
+		own += q.charge.Used.At(d) - q.charge.Elastic.At(d)
 		for _, denial := range [...]Denial{
 			{Capability, d, asked, own, q.capability(d)},
-			{Cluster, d, asked, own, total},
+			{Cluster, d, asked, own, q.pool.total.At(d)},
 			{Guarantees, d, asked, own, q.reach(d)},
-			{Cluster, d, asked, all, total + total*(percent-100)/100},
+			{Cluster, d, asked, all, limit},
 		} {
 			if denial.Bound <= softest && asked+denial.Taken > denial.Limit {
 				return new(denial)
@@ -58,6 +65,22 @@ func (q *Queue) admit(minimum, busy vector.Vector, softest Bound, idle, percent 
 		}
 	}
 	return nil
+}
+
+func (q *Queue) entitledHold(d vector.Dim) int64 {
+	return min(q.charge.Held.At(d), max(0, q.Deserved().At(d)-q.charge.Used.At(d)))
+}
+
+func (p *Pool) entitledHolds() vector.Vector {
+	if p.divide(); p.entitled == nil {
+		p.entitled = make(vector.Vector, len(p.charge.Held))
+		for _, q := range p.queues {
+			for d := range q.charge.Held.All {
+				p.entitled[d] += q.entitledHold(d)
+			}
+		}
+	}
+	return p.entitled
 }
 
 // Allow checks whether the queue's pods may take up this much more, against the

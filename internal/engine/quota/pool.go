@@ -3,6 +3,7 @@ package quota
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"fairlead.dev/fairlead/internal/engine/vector"
@@ -51,7 +52,7 @@ type Pool struct {
 	charge     Charge
 	guaranteed vector.Vector
 	unclaimed  vector.Vector // the part of the guarantees that their owners are not using
-	held, idle vector.Vector // promises, as far as each queue's capability lets them come true
+	entitled   vector.Vector // nil, or what is Held within each queue's share
 	divided    bool
 }
 
@@ -81,32 +82,26 @@ func (p *Pool) Remove(q *Queue) {
 
 // SetTerms changes what the queue is granted. It takes nothing from running jobs.
 func (q *Queue) SetTerms(terms Terms) {
-	q.countClaims(-1)
+	q.countGuarantee(-1)
 	q.terms = terms
-	q.countClaims(1)
+	q.countGuarantee(1)
 	q.pool.divided = false
 }
 
-func (q *Queue) countClaims(sign int64) {
+func (q *Queue) countGuarantee(sign int64) {
 	q.pool.guaranteed.Add(q.terms.Guarantee, sign)
 	q.pool.unclaimed.Add(q.terms.Guarantee.Above(q.charge.Used), sign)
-	// A tenant can raise a job's minimum after admission. That must not shut out other queues.
-	for d := range vector.Dim(max(len(q.charge.Held), len(q.charge.Idle))) {
-		room := max(0, q.capability(d)-q.charge.Used.At(d)+q.charge.Elastic.At(d))
-		held := min(q.charge.Held.At(d), room)
-		q.pool.held.Set(d, q.pool.held.At(d)+sign*held)
-		q.pool.idle.Set(d, q.pool.idle.At(d)+sign*min(q.charge.Idle.At(d), room-held))
-	}
 }
 
 // Recharge replaces one job's charge.
 func (q *Queue) Recharge(old, current Charge) {
-	q.countClaims(-1)
+	q.countGuarantee(-1)
 	for _, sum := range []*Charge{&q.charge, &q.pool.charge} {
 		sum.add(old, -1)
 		sum.add(current, 1)
 	}
-	q.countClaims(1)
+	q.countGuarantee(1)
+	q.pool.entitled = nil
 	// A placement turns Wanted into Used and moves nobody's share.
 	for d := range vector.Dim(max(len(q.charge.Used), len(q.charge.Wanted))) {
 		if old.Used.At(d)+old.Wanted.At(d) != current.Used.At(d)+current.Wanted.At(d) {
@@ -148,7 +143,7 @@ func (q *Queue) capability(d vector.Dim) int64 {
 	if capped, ok := q.terms.Capability[d]; ok {
 		return capped
 	}
-	return vector.Unlimited
+	return math.MaxInt64
 }
 
 // reach is all that the other queues' guarantees leave for this one.

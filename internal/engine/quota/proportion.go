@@ -12,7 +12,7 @@ func (p *Pool) divide() {
 	if p.divided {
 		return
 	}
-	p.divided = true
+	p.divided, p.entitled = true, nil
 	for _, q := range p.queues {
 		clear(q.deserved)
 	}

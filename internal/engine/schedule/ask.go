@@ -93,8 +93,8 @@ func (g *Gang) counted() int { return g.live() + g.count[Binding] + g.count[Succ
 
 // missingPods returns a Wait if too few of the gang's pods exist to meet its minimum.
 func (g *Gang) missingPods() *Wait {
-	if have := g.counted() + g.count[Waiting]; have < g.spec.MinPods {
-		return &Wait{Cause: Incomplete, Need: g.spec.MinPods, Have: have}
+	if have := g.counted() + g.count[Waiting]; have < max(g.spec.MinPods, 1) {
+		return &Wait{Cause: Incomplete, Need: max(g.spec.MinPods, 1), Have: have}
 	}
 	for _, role := range g.roles {
 		have := g.byRole[role]

@@ -31,7 +31,8 @@ type Engine struct {
 	dirty      []*Gang
 	news       news
 	alarms     *heap.Heap[alarm]
-	assembling int // admitted gangs whose pods are still being created
+	assembling int           // admitted gangs whose pods are still being created
+	owed       vector.Vector // what running gangs were promised beyond what they have
 	outcome    Outcome
 }
 

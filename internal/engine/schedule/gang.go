@@ -54,6 +54,7 @@ type Gang struct {
 	queue    *queue
 	admitted bool
 	started  bool
+	spent    bool // it has finished, and has had no pod to place since
 
 	pods     map[*Pod]struct{}
 	count    [states]int
@@ -63,6 +64,7 @@ type Gang struct {
 	used     vector.Vector
 	waiting  vector.Vector
 	charge   quota.Charge
+	owed     vector.Vector
 
 	rank     rank
 	place    line.Place[*Gang, refusal]
@@ -95,6 +97,7 @@ func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
 	e.touch(g)
 	if !g.declared {
 		g.declared, g.admitted, g.started = true, stored >= Admitted, stored >= Started
+		g.spent = stored == Finished
 	} else {
 		g.admitted = g.admitted && spec.Queue == g.spec.Queue // a new queue has promised nothing
 		spec.Sequence = g.spec.Sequence
@@ -147,7 +150,7 @@ func (g *Gang) Phase() Phase {
 	switch {
 	case !g.admitted:
 		return Queued
-	case g.settled() && g.live()+g.count[Binding]+g.count[Waiting] == 0:
+	case (g.settled() || g.spent) && g.live()+g.count[Binding]+g.count[Waiting] == 0:
 		return Finished
 	case g.settled():
 		return Started

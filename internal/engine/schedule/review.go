@@ -96,7 +96,7 @@ func (e *Engine) advance(g *Gang) {
 	if !g.admitted && g.live() > 0 {
 		e.admit(g) // it was admitted, but that was never recorded
 	}
-	if g.settled() {
+	if g.spent = g.Phase() == Finished; g.settled() || g.spent {
 		g.started = true
 	} else if g.counted() == 0 {
 		g.started = false
@@ -175,7 +175,7 @@ func (e *Engine) tell(g *Gang, wait *Wait) {
 	// A gang that runs with its minimum keeps the rest of its promise: a driver
 	// may yet ask for its executors.
 	promised := g.spec.MinResources.Above(g.used)
-	if !g.declared || g.started && g.live() < max(g.spec.MinPods, 1) {
+	if !g.declared || g.started && g.live() < max(g.spec.MinPods, 1) || g.admitted && !promised.Above(e.total).Equal(nil) {
 		promised = nil
 	}
 	switch {
@@ -187,10 +187,13 @@ func (e *Engine) tell(g *Gang, wait *Wait) {
 	}
 	if !stuck && !g.spec.Prepaid {
 		charge.Wanted = slices.Clone(g.waiting)
-		if !g.started {
-			charge.Wanted.Add(promised.Above(g.waiting), 1)
-		}
+		charge.Wanted.Add(promised.Above(g.waiting), 1)
 	}
+	e.owed.Add(g.owed, -1)
+	if g.owed = nil; g.started {
+		g.owed = charge.Held
+	}
+	e.owed.Add(g.owed, 1)
 	e.setCharge(g, charge)
 }
 

@@ -47,7 +47,7 @@ func (e *Engine) Run(now time.Time) Outcome {
 // serve gives turns, one at a time, to the first bucket of the first queue. try
 // either moves that bucket's first gang on or parks the bucket.
 func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
-	order := heap.New(func(a, b *queue) bool { return a.before(b, at) }, nil)
+	order := heap.New(func(a, b *queue) bool { return precedes(a.lines[at].Ready().First(), b.lines[at].Ready().First()) }, nil)
 	offer := func(q *queue) {
 		if q.lines[at].Ready() == nil {
 			return
@@ -70,14 +70,14 @@ func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
 	return served
 }
 
-func (q *queue) before(other *queue, at stage) bool {
-	mine, theirs := q.lines[at].Ready().First(), other.lines[at].Ready().First()
-	if mine.rank.partial != theirs.rank.partial {
-		return mine.rank.partial
+// precedes orders gangs across queues, whose shares must be up to date.
+func precedes(a, b *Gang) bool {
+	if a.queue == b.queue || a.rank.partial != b.rank.partial {
+		return ahead(a, b)
 	}
 	return cmp.Or(
-		cmp.Compare(other.spec.Priority, q.spec.Priority), cmp.Compare(q.share, other.share),
-		mine.rank.created.Compare(theirs.rank.created), cmp.Compare(q.name, other.name)) < 0
+		cmp.Compare(b.queue.spec.Priority, a.queue.spec.Priority), cmp.Compare(a.queue.share, b.queue.share),
+		a.rank.created.Compare(b.rank.created), cmp.Compare(a.queue.name, b.queue.name)) < 0
 }
 
 // softest is the last of its queue's bounds that applies to g.
@@ -172,30 +172,4 @@ func (e *Engine) keep(g *Gang, trial *placement.Trial) {
 	}
 	g.wait, g.retryDelay, e.news.arrived = nil, 0, true
 	e.outcome.Placements = append(e.outcome.Placements, Placement{g, trial.Assignments()})
-}
-
-// breakStalemate lets one gang exceed its queue's share if the queues that wait
-// for their shares all hold nothing: they would wait for each other forever.
-func (e *Engine) breakStalemate() bool {
-	if e.assembling > 0 {
-		return false
-	}
-	var first *Gang
-	for _, q := range e.queues {
-		for _, b := range q.lines[placing].Parked() {
-			if wait := b.Note.wait; wait.Cause != OverQuota || wait.Denial.Bound != quota.Share {
-				continue
-			}
-			if !q.account.Used().Equal(nil) {
-				return false
-			}
-			if g := b.First(); first == nil || q.spec.Priority > first.queue.spec.Priority || q.spec.Priority == first.queue.spec.Priority && ahead(g, first) {
-				first = g
-			}
-		}
-	}
-	if first != nil {
-		e.tryPlace(first.place.Bucket, quota.Guarantees)
-	}
-	return first != nil
 }

@@ -41,6 +41,18 @@ func (s *Space) Dim(name string) Dim {
 	return d
 }
 
+// crowded is the size of Space past which Wanted assigns no more positions.
+const crowded = 256
+
+// Wanted is Dim for a name that a tenant chose. Every vector may grow as long
+// as the Space, so once that is crowded, new names share one that nobody offers.
+func (s *Space) Wanted(name string) Dim {
+	if _, known := s.dims[name]; !known && len(s.names) >= crowded {
+		name = "resources that no node offers"
+	}
+	return s.Dim(name)
+}
+
 // Name is the inverse of Dim.
 func (s *Space) Name(d Dim) string { return s.names[d] }
 
