@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,17 +88,18 @@ func (c *commit) prepare(ctx context.Context) error {
 			return c.after.err
 		}
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
-	for _, b := range c.bindings {
-		if b.exam != nil {
-			group.Go(func() error { return b.exam.PreBind(groupCtx) })
+	for _, followers := range []bool{false, true} {
+		group, groupCtx := errgroup.WithContext(ctx)
+		for _, b := range c.bindings {
+			if b.exam != nil && b.exam.Follows() == followers {
+				group.Go(func() error { return b.exam.PreBind(groupCtx) })
+			}
+		}
+		if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
 		}
 	}
-	err := group.Wait()
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
+	return nil
 }
 
 // bind returns only when it knows whether the pod is bound. Until then its node

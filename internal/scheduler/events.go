@@ -28,7 +28,7 @@ func (s *Scheduler) nodeChanged(old, node *corev1.Node) {
 	if old == nil || !maps.Equal(old.Labels, node.Labels) || !reflect.DeepEqual(old.Spec, node.Spec) ||
 		!equality.Semantic.DeepEqual(old.Status.Allocatable, node.Status.Allocatable) ||
 		!reflect.DeepEqual(old.Status.Images, node.Status.Images) || !slices.Equal(old.Status.DeclaredFeatures, node.Status.DeclaredFeatures) {
-		s.state.SetNode(node.Name, resources.Vector(s.state.Space, node.Status.Allocatable))
+		s.state.SetNode(node.Name, resources.Offered(s.state.Space, node.Status.Allocatable))
 	}
 }
 

@@ -170,6 +170,7 @@ func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
 	for _, exam := range outcome.Refused {
 		exam.(*filters.Exam).FreeDevices()
 	}
+	s.filters.ProvisionSharedVolumes()
 	for _, g := range outcome.Gangs {
 		s.noteWait(g, now)
 	}

@@ -3,13 +3,13 @@ package scheduler
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/cache"
 
 	"fairlead.dev/fairlead/internal/engine/schedule"
 	"fairlead.dev/fairlead/internal/explain"
@@ -33,8 +33,8 @@ const (
 
 // KeyOf returns the namespace and name of a gang.
 func KeyOf(g *schedule.Gang) kube.Key {
-	key, _ := cache.ParseObjectName(g.Name) // it was made from a Key
-	return key
+	namespace, name, _ := strings.Cut(g.Name, "/") // a pod may name a group with a slash in it
+	return kube.Key{Namespace: namespace, Name: name}
 }
 
 // Explanation says why g waits. It is empty while there is nothing worth

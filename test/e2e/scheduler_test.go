@@ -131,6 +131,15 @@ func TestVolumesAreBoundBeforeTheGang(t *testing.T) {
 	}
 }
 
+func TestGangSharesAVolumeThatDoesNotExistYet(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	e.Nodes(3, harness.Capacity("cpu=1"))
+	e.MustApply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}}`)
+	operatorGang{name: "g", pods: 3, minimum: 3, container: asking("cpu: 1"), spec: "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"}.apply(e)
+	awaitGangBound(e, "g", 3)
+}
+
 func TestDevicesAreAllocated(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

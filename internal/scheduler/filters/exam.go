@@ -19,6 +19,8 @@ type Exam struct {
 	checks
 	scorers []scorer
 	node    string
+	follows bool // an earlier pod of its trial shares a device claim with it
+	kept    bool
 }
 
 // Filter implements placement.Exam.
@@ -57,7 +59,10 @@ func (e *Exam) Scores(nodes []*placement.Node) []int64 {
 
 // Reserve implements placement.Exam.
 func (e *Exam) Reserve(n *placement.Node) placement.Refusal {
-	e.node = n.Name
+	bound := *e.pod // the plugins read the node from the pod
+	bound.Spec.NodeName = n.Name
+	e.node, e.pod = n.Name, &bound
+	e.filters.noteClaims(e)
 	for _, plugin := range e.plugins {
 		if reserver, ok := plugin.(fwk.ReservePlugin); ok {
 			if refusal := refusalOf(reserver.Reserve(e.filters.ctx, e.state, e.pod, n.Name)); refusal != "" {
@@ -81,7 +86,13 @@ func (e *Exam) Unreserve() {
 }
 
 // Keep parts the exam from its trial, whose shared state is not safe for concurrent use.
-func (e *Exam) Keep() { e.state.SetPodGroupSchedulingCycle(nil) }
+func (e *Exam) Keep() {
+	e.kept = true
+	e.state.SetPodGroupSchedulingCycle(nil)
+}
+
+// Follows reports whether its PreBind must wait for those of the pods that do not.
+func (e *Exam) Follows() bool { return e.follows }
 
 // PreBind binds the pod's volumes and allocates its devices. It can take
 // minutes, so it is called after Keep, off the scheduler's goroutine.

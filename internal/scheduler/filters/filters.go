@@ -7,11 +7,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/client-go/informers"
+	corelisters "k8s.io/client-go/listers/core/v1"
 	resourcelisters "k8s.io/client-go/listers/resource/v1"
 	"k8s.io/client-go/tools/cache"
 	fwk "k8s.io/kube-scheduler/framework"
@@ -66,6 +68,12 @@ type Filters struct {
 	// The plugins keep in gangState what the pods of one trial share.
 	trial     *placement.Trial
 	gangState fwk.PodGroupCycleState
+	claimants map[string]*Exam // the trial's first pod to use each claim
+
+	claims  corelisters.PersistentVolumeClaimLister
+	volumes fwk.PreBindPlugin
+	unbound map[string]*Exam // shared claims to bind ahead of their gang
+	binding sync.Map         // of those under way
 }
 
 // Host is what the plugins need from the program around them.
@@ -79,7 +87,8 @@ type Host struct {
 // New builds the plugins. The informers that they ask for must be started afterwards.
 func New(ctx context.Context, host Host) (*Filters, error) {
 	metrics.Register()
-	f := &Filters{ctx: ctx, view: newView(), classes: lru.New(1024)}
+	f := &Filters{ctx: ctx, view: newView(), classes: lru.New(1024), unbound: map[string]*Exam{}}
+	f.claims = host.Informers.Core().V1().PersistentVolumeClaims().Lister()
 	features := feature.NewSchedulerFeaturesFromGates(utilfeature.DefaultFeatureGate)
 	h := &handle{host: host.Handle, view: f.view}
 	if err := f.watchDevices(ctx, h, &features, host.Disturbed); err != nil {
@@ -126,6 +135,7 @@ func New(ctx context.Context, host Host) (*Filters, error) {
 		return nil, err
 	}
 	f.images, f.devices = images.(fwk.ScorePlugin), built[dynamicresources.Name].(fwk.PostFilterPlugin)
+	f.volumes = built[volumebinding.Name].(fwk.PreBindPlugin)
 	f.nodeAffinity, f.taints = built[nodeaffinity.Name].(scorer), built[tainttoleration.Name].(scorer)
 	f.podAffinity, f.spread = built[interpodaffinity.Name].(scorer), built[podtopologyspread.Name].(scorer)
 	f.withoutAffinity = slices.DeleteFunc(slices.Clone(f.dynamic), func(p filter) bool { return p.Name() == interpodaffinity.Name })

@@ -109,7 +109,10 @@ func (p *Pod) Kin() string {
 func (p *Pod) Examine(trial *placement.Trial) (placement.Exam, placement.Refusal) {
 	f, pod := p.filters, p.info.Pod
 	if f.trial != trial {
-		f.trial, f.gangState = trial, framework.NewCycleState()
+		f.trial, f.gangState, f.claimants = trial, framework.NewCycleState(), nil
+	}
+	if refusal := f.awaitSharedVolumes(pod); refusal != "" {
+		return nil, refusal
 	}
 	state := framework.NewCycleState()
 	state.SetPodGroupSchedulingCycle(f.gangState)
