@@ -1,0 +1,28 @@
+version: "2"
+run:
+  timeout: 25m
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - misspell
+    - nolintlint
+    - unconvert
+    - usestdlibvars
+  disable:
+    - govet # .ci/run runs go vet itself
+  settings:
+    errcheck:
+      exclude-functions:
+        # Printing to a terminal or a builder has no failure worth handling.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+formatters:
+  enable:
+    - gofmt
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
