@@ -77,6 +77,11 @@ func (w *Workloads) New(job metav1.Object, kind schema.GroupVersionKind, sets []
 			metav1.SetMetaDataLabel(&wl.ObjectMeta, key, value)
 		}
 	}
+	for key, value := range job.GetAnnotations() {
+		if strings.HasPrefix(key, kueue.ProvisioningParameterPrefix) {
+			metav1.SetMetaDataAnnotation(&wl.ObjectMeta, key, value)
+		}
+	}
 	Own(wl, job, kind)
 	_, err := w.Follow(wl, job)
 	if err == nil && wl.Spec.Priority == nil {
