@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	builtin "k8s.io/client-go/kubernetes/scheme"
+	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
@@ -18,12 +19,13 @@ import (
 )
 
 // NewScheme returns a scheme of Kubernetes' built-in kinds, CustomResourceDefinition,
-// and every kind that Fairlead serves.
+// APIService, and every kind that Fairlead serves.
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	groups := runtime.NewSchemeBuilder(
 		builtin.AddToScheme,
 		apiextensionsv1.AddToScheme,
+		aggregation.AddToScheme,
 		batchv1alpha1.AddToScheme,
 		busv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,

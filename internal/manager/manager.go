@@ -23,7 +23,9 @@ import (
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/visibility"
 	"fairlead.dev/fairlead/internal/scheduler"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/internal/version"
@@ -42,15 +44,17 @@ type Options struct {
 }
 
 type manager struct {
-	options   Options
-	dialects  []dialect
-	settings  *config.Config
-	converted []string // the CRDs that have several versions
-	cluster   *kube.Cluster
-	webhooks  *webhook.Server
-	registrar *webhook.Registrar
-	admitting atomic.Bool
-	problem   atomic.Pointer[string] // nil once the leader is ready
+	options    Options
+	dialects   []dialect
+	settings   *config.Config
+	rules      *claim.Rules
+	converted  []string // the CRDs that have several versions
+	cluster    *kube.Cluster
+	webhooks   *webhook.Server
+	registrar  *webhook.Registrar
+	visibility *visibility.Server // nil unless configured
+	admitting  atomic.Bool
+	problem    atomic.Pointer[string] // nil once the leader is ready
 }
 
 // Run serves until ctx ends. After an error the process must exit, since the
@@ -140,15 +144,21 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if err != nil {
 		return fmt.Errorf("--webhook-address: %w", err)
 	}
+	if slices.Contains(m.options.APIs, kueueAPI) {
+		m.rules = claim.NewRules(m.cluster, m.settings, slices.Contains(m.options.APIs, volcanoAPI))
+	}
 	var hooks []webhook.Hook
 	for _, d := range m.dialects {
-		hooks = append(hooks, d.hooks(m.cluster, m.settings)...)
+		hooks = append(hooks, d.hooks(m.cluster, m.rules)...)
 	}
 	m.webhooks = webhook.NewServer(listener, hooks)
 	for _, d := range m.dialects {
 		for _, group := range d.conversions {
 			m.webhooks.Convert(group)
 		}
+	}
+	if m.settings.Fairlead.Visibility {
+		m.visibility = visibility.Serve(m.cluster, m.webhooks)
 	}
 	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone)
 	// The hooks go in before their kinds, so that no object is stored unchecked.
@@ -207,9 +217,15 @@ func (m *manager) lead(ctx context.Context) error {
 		return fmt.Errorf("starting the scheduler: %w", err)
 	}
 	for _, d := range m.dialects {
-		if err := d.lead(ctx, m.cluster, core, m.settings); err != nil {
+		if err := d.lead(ctx, m.cluster, core, m.rules); err != nil {
 			return fmt.Errorf("starting %s: %w", d.name, err)
 		}
+	}
+	if m.visibility != nil {
+		m.visibility.Lead(core)
+		visibility.Register(m.registrar)
+	} else if err := visibility.Withdraw(ctx, m.registrar); err != nil {
+		return fmt.Errorf("withdrawing the visibility API: %w", err)
 	}
 	if err := m.cluster.Start(ctx); err != nil {
 		return err
