@@ -31,6 +31,9 @@ func NewEnv(flags *pflag.FlagSet, in io.Reader, out, errOut io.Writer) *Env {
 // Config says how to reach the chosen cluster.
 func (e *Env) Config() (*rest.Config, error) { return e.flags.ToRESTConfig() }
 
+// Clients is the way to the cluster for the libraries of kubectl.
+func (e *Env) Clients() genericclioptions.RESTClientGetter { return e.flags }
+
 // Connect prepares a connection for kube.ClientFor.
 func (e *Env) Connect() (*kube.Cluster, error) {
 	config, err := e.Config()

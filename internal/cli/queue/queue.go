@@ -11,15 +11,26 @@ import (
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/cli/queue/kueue"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
 // Command returns "fairlead queue" and its verbs.
 func Command(env *kit.Env) *cobra.Command {
-	return kit.Group("queue", "Create, inspect, open and close Queues",
+	cmd := kit.Group("queue", "Create, inspect, stop and resume queues and the work in them",
+		kit.Group("describe", "Show a queue, flavor or Workload in detail, with its Events"),
+		kit.Group("edit", "Edit a queue, flavor or Workload"),
+		kit.Group("patch", "Change fields of a queue, flavor or Workload"),
+		kit.Group("stop", "Stop a ClusterQueue, LocalQueue or Workload"),
+		kit.Group("resume", "Resume a ClusterQueue, LocalQueue or Workload"),
 		createCommand(env), listCommand(env), getCommand(env), deleteCommand(env), operateCommand(env),
 		onQueue(env, "open", "Let a Queue take and start work again", openQueue),
 		onQueue(env, "close", "Stop a Queue from taking or starting work; running pods stay", closeQueue))
+	kinds := kueue.Subcommands(env)
+	for _, verb := range cmd.Commands() {
+		verb.AddCommand(kinds[verb.Name()]...)
+	}
+	return cmd
 }
 
 // session is a verb's connection, and the name of its Queue.
