@@ -9,6 +9,7 @@ import (
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/admission"
 	"fairlead.dev/fairlead/internal/batch/autogroup"
+	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/batch/job"
 	"fairlead.dev/fairlead/internal/batch/podgroup"
 	"fairlead.dev/fairlead/internal/batch/queue"
@@ -24,12 +25,12 @@ var Groups = []string{batchv1alpha1.GroupName, busv1alpha1.GroupName, scheduling
 func Hooks(c *kube.Cluster) []webhook.Hook { return admission.Hooks(c) }
 
 // Lead declares the controllers.
-func Lead(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler) error {
-	scheduling, err := podgroup.Setup(c, core)
+func Lead(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) error {
+	scheduling, err := podgroup.Setup(c, core, grants)
 	if err != nil {
 		return err
 	}
-	job.Setup(c, scheduling)
+	job.Setup(c, scheduling, grants)
 	queue.Setup(c, scheduling)
 	autogroup.Setup(c, core.Names())
 	return queue.Ensure(ctx, c)

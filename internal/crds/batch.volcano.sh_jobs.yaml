@@ -523,6 +523,10 @@ spec:
                           type: string
                       type: object
                     type: array
+                  workload:
+                    description: The UID of the Workload under whose admission the
+                      Job may have pods.
+                    type: string
                 type: object
               retryCount:
                 description: How many restarts have counted against maxRetry.

@@ -10,12 +10,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/internal/batch"
+	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/crds"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing"
-	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/jobs"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
 
@@ -24,20 +26,26 @@ type dialect struct {
 	name        string
 	groups      []string
 	conversions []convert.Group
-	// hooks declares what every replica runs.
-	hooks func(*kube.Cluster, *config.Config) []webhook.Hook
+	// hooks declares what every replica runs. The rules are nil unless the kueue API is on.
+	hooks func(*kube.Cluster, *claim.Rules) []webhook.Hook
 	// lead declares what only the leader runs.
-	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler, *config.Config) error
+	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler, *claim.Rules) error
 }
 
-const kueueAPI = "kueue"
+const (
+	volcanoAPI = "volcano"
+	kueueAPI   = "kueue"
+)
 
 var dialects = []dialect{
 	{
-		name: "volcano", groups: batch.Groups,
-		hooks: func(c *kube.Cluster, _ *config.Config) []webhook.Hook { return batch.Hooks(c) },
-		lead: func(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, _ *config.Config) error {
-			return batch.Lead(ctx, c, core)
+		name: volcanoAPI, groups: batch.Groups,
+		hooks: func(c *kube.Cluster, _ *claim.Rules) []webhook.Hook { return batch.Hooks(c) },
+		lead: func(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, rules *claim.Rules) error {
+			if rules == nil {
+				return batch.Lead(ctx, c, core, grant.None{})
+			}
+			return batch.Lead(ctx, c, core, jobs.Grants(rules))
 		},
 	},
 	{name: kueueAPI, groups: queueing.Groups, conversions: queueing.Conversions, hooks: queueing.Hooks, lead: queueing.Lead},

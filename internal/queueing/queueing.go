@@ -10,9 +10,12 @@ import (
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
-	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/conversion"
 	"fairlead.dev/fairlead/internal/queueing/core"
+	"fairlead.dev/fairlead/internal/queueing/jobs"
+	"fairlead.dev/fairlead/internal/queueing/pods"
+	"fairlead.dev/fairlead/internal/queueing/provisioning"
 	"fairlead.dev/fairlead/internal/queueing/validation"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -24,15 +27,21 @@ var Groups = []string{kueue.GroupName}
 var Conversions = []convert.Group{conversion.Group}
 
 // Hooks declares admission, which every replica serves.
-func Hooks(c *kube.Cluster, settings *config.Config) []webhook.Hook {
+func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
 	return slices.Concat(
 		validation.Hooks(c),
+		[]webhook.Hook{rules.Hook()},
+		jobs.Hooks(c, rules),
+		pods.Hooks(c, rules),
 	)
 }
 
 // Lead declares the controllers.
-func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, settings *config.Config) error {
+func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, rules *claim.Rules) error {
+	jobs.Setup(c, rules)
+	pods.Setup(c, rules)
+	provisioning.Setup(c, rules)
 	return errors.Join(
-		core.Setup(c, loop, settings),
+		core.Setup(c, loop, rules.Config),
 	)
 }

@@ -24,6 +24,9 @@ type JobProgress struct {
 	// The UID of the last Command that took effect.
 	// +optional
 	LastCommand types.UID `json:"lastCommand,omitempty"`
+	// The UID of the Workload under whose admission the Job may have pods.
+	// +optional
+	Workload types.UID `json:"workload,omitempty"`
 }
 
 // TaskProgress lists pods of one task by index, in ranges such as "0-3,7".

@@ -16,6 +16,7 @@ import (
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/command"
+	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/batch/job/plugins"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -42,6 +43,7 @@ const (
 type controller struct {
 	cluster    *kube.Cluster
 	admissions Admissions
+	grants     grant.Source
 	jobs       *kube.Store[*batchv1alpha1.Job]
 	pods       *kube.Store[*corev1.Pod]
 	groups     *kube.Store[*schedulingv1beta1.PodGroup]
@@ -58,9 +60,9 @@ type controller struct {
 }
 
 // Setup declares the Job controller, which runs from the cluster's next Start.
-func Setup(cluster *kube.Cluster, admissions Admissions) {
+func Setup(cluster *kube.Cluster, admissions Admissions, grants grant.Source) {
 	c := &controller{
-		cluster: cluster, admissions: admissions,
+		cluster: cluster, admissions: admissions, grants: grants,
 		jobs:       kube.Watch[*batchv1alpha1.Job](cluster),
 		pods:       kube.Watch[*corev1.Pod](cluster),
 		groups:     kube.Watch[*schedulingv1beta1.PodGroup](cluster),
@@ -79,6 +81,18 @@ func Setup(cluster *kube.Cluster, admissions Admissions) {
 	admissions.OnAdmitted(func(key kube.Key) {
 		if group, ok := c.groups.Get(key); ok {
 			c.wakeOwner(group)
+		}
+	})
+	grants.OnChange(func(namespace string, owner *metav1.OwnerReference) {
+		if id := (identity{kube.Key{Namespace: namespace, Name: owner.Name}, owner.UID}); c.cached(id) != nil {
+			c.deciders.Enqueue(id.Key)
+		}
+	})
+	grants.OnNamespace(func(namespace string) {
+		for _, job := range c.jobs.List() {
+			if job.Namespace == namespace {
+				c.deciders.Enqueue(kube.KeyOf(job))
+			}
 		}
 	})
 	command.Consume(cluster, c.jobs, c.obey)

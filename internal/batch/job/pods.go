@@ -25,6 +25,10 @@ func (c *controller) writePods(ctx context.Context, r *record, job *batchv1alpha
 	if group == nil || len(plan.Create) == 0 {
 		return deleting
 	}
+	granted, err := c.grants.For(ctx, job)
+	if err != nil || granted.Withheld != "" {
+		return cmp.Or(deleting, err)
+	}
 	type batch struct {
 		task    *batchv1alpha1.TaskSpec
 		indexes []int
@@ -39,6 +43,12 @@ func (c *controller) writePods(ctx context.Context, r *record, job *batchv1alpha
 		named[slot.Task].indexes = append(named[slot.Task].indexes, slot.Index)
 	}
 	_ = kube.Each(ctx, batches, func(ctx context.Context, b *batch) error {
+		if granted.Steer != nil && len(b.indexes) > 0 {
+			b.task = new(*b.task)
+			if b.err = granted.Steer(b.task.Name, &b.task.Template); b.err != nil {
+				return nil
+			}
+		}
 		create := func(ctx context.Context, index int) error {
 			pod := newPod(job, b.task, index, group.Name)
 			r.plugins.Decorate(pod, b.task.Name, index)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -32,14 +33,21 @@ func lasting(err error) bool {
 
 // read gathers the state of a Job, unless it is gone or going. It reads the Job
 // first, so that a status made from stale pods fails on the resource version.
-func (c *controller) read(r *record) (lifecycle.State, bool) {
+func (c *controller) read(ctx context.Context, r *record) (lifecycle.State, bool) {
 	job := c.cached(r.identity)
 	if job == nil || c.jobs.Deleting(job) {
+		return lifecycle.State{}, false
+	}
+	granted, err := c.grants.For(ctx, job)
+	if err != nil {
+		slog.Warn("will retry", "controller", "jobs", "object", r.String(), "error", err)
+		c.deciders.EnqueueAfter(r.Key, patience)
 		return lifecycle.State{}, false
 	}
 	job = job.DeepCopy()
 	job.Default()
 	state := lifecycle.State{
+		Workload: granted.Workload, Withheld: granted.Withheld,
 		Job: job, Pods: c.podsOf(r), Group: c.groupOf(job), Now: time.Now(),
 		Released: job.Status.Version > 0 && r.released.Load() == job.Status.Version,
 	}
@@ -51,7 +59,7 @@ func (c *controller) read(r *record) (lifecycle.State, bool) {
 // ones call for, apart from the pod writes in the plan that it returns. Those
 // may go ahead even if there is an error, unless the Job is nil.
 func (c *controller) step(ctx context.Context, r *record) (*batchv1alpha1.Job, lifecycle.Plan, error) {
-	state, ok := c.read(r)
+	state, ok := c.read(ctx, r)
 	if !ok {
 		return nil, lifecycle.Plan{}, nil
 	}
@@ -164,7 +172,7 @@ func (c *controller) obey(ctx context.Context, job *batchv1alpha1.Job, order *bu
 	}
 	r.busy.Lock()
 	defer c.handBack(r)
-	state, ok := c.read(r)
+	state, ok := c.read(ctx, r)
 	if !ok {
 		return nil
 	}
@@ -185,7 +193,7 @@ func (c *controller) report(ctx context.Context, job *batchv1alpha1.Job) error {
 	if r == nil {
 		return nil
 	}
-	state, ok := c.read(r)
+	state, ok := c.read(ctx, r)
 	if !ok {
 		return nil
 	}
@@ -211,7 +219,7 @@ func (c *controller) tell(ctx context.Context, r *record, refusal error) error {
 	if told := job.Status.State; refusal == nil && told.Reason != lifecycle.RefusedReason || refusal != nil && told.Message == message {
 		return nil
 	}
-	state, ok := c.read(r)
+	state, ok := c.read(ctx, r)
 	if !ok {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/engine/schedule"
 	"fairlead.dev/fairlead/internal/explain"
 	"fairlead.dev/fairlead/internal/kube"
@@ -28,6 +29,7 @@ type Scheduling struct {
 	groups     *kube.Store[*schedulingv1beta1.PodGroup]
 	priorities prioritylisters.PriorityClassLister
 	reporter   *kube.Reporter
+	grants     grant.Source
 
 	// known belongs to the scheduler's Update and View.
 	known    map[kube.Key]*record
@@ -45,8 +47,8 @@ type record struct {
 }
 
 // Setup makes PodGroups the gangs of core, which then also answers to "volcano".
-func Setup(c *kube.Cluster, core *scheduler.Scheduler) (*Scheduling, error) {
-	s := &Scheduling{cluster: c, scheduler: core, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
+func Setup(c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) (*Scheduling, error) {
+	s := &Scheduling{cluster: c, scheduler: core, grants: grants, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
 	core.Group(s, "volcano")
 	core.OnOutcome(s.decided)
 	s.reporter = kube.NewReporter(s.groups, "podgroup-status", s.report)
@@ -56,6 +58,7 @@ func Setup(c *kube.Cluster, core *scheduler.Scheduler) (*Scheduling, error) {
 	kube.Watch[*schedulingv1beta1.Queue](c).OnChange(func(old, queue *schedulingv1beta1.Queue) {
 		s.scheduler.Update(func(state scheduler.State) { queueChanged(state, old, queue) })
 	})
+	s.watchGrants()
 	return s, s.watchPriorities()
 }
 

@@ -36,7 +36,9 @@ func prebuiltPath(obj metav1.Object) *field.Path {
 }
 
 // Elastic reports whether obj may change its size while it runs.
-func Elastic(obj metav1.Object) bool { return obj.GetAnnotations()[kueue.ElasticJobAnnotation] == "true" }
+func Elastic(obj metav1.Object) bool {
+	return obj.GetAnnotations()[kueue.ElasticJobAnnotation] == "true"
+}
 
 // maxTime returns nil unless obj has a valid limit.
 func maxTime(obj metav1.Object) *int32 {
@@ -72,6 +74,20 @@ func Check(obj metav1.Object, elastic bool) (problems field.ErrorList) {
 	if Elastic(obj) && !elastic {
 		problems = append(problems, field.Forbidden(AnnotationPath(kueue.ElasticJobAnnotation), "this kind cannot be elastic"))
 	}
+	return append(problems, CheckGates(obj)...)
+}
+
+// CheckGatesChange refuses new names in the annotation that keeps a job or a Workload out of its queue.
+func CheckGatesChange(old, obj metav1.Object) field.ErrorList {
+	before := gates(old)
+	if slices.ContainsFunc(gates(obj), func(gate string) bool { return !slices.Contains(before, gate) }) {
+		return field.ErrorList{field.Forbidden(AnnotationPath(kueue.AdmissionGatedByAnnotation), "gates can be removed, but not added")}
+	}
+	return nil
+}
+
+// CheckGates covers the form of that annotation.
+func CheckGates(obj metav1.Object) (problems field.ErrorList) {
 	path, seen := AnnotationPath(kueue.AdmissionGatedByAnnotation), map[string]bool{}
 	for _, gate := range gates(obj) {
 		switch {
@@ -104,9 +120,7 @@ func (r *Rules) CheckChange(ctx context.Context, old, obj metav1.Object, waiting
 		return problems, nil // it joins a queue only now
 	}
 	forbid(Elastic(old) != Elastic(obj), AnnotationPath(kueue.ElasticJobAnnotation), "cannot change")
-	before := gates(old)
-	forbid(slices.ContainsFunc(gates(obj), func(gate string) bool { return !slices.Contains(before, gate) }),
-		AnnotationPath(kueue.AdmissionGatedByAnnotation), "gates can be removed, but not added")
+	problems = append(problems, CheckGatesChange(old, obj)...)
 	if waiting && Queue(old) != "" && Queue(obj) == "" {
 		var exists bool
 		exists, err = r.HasDefaultQueue(ctx, obj.GetNamespace())

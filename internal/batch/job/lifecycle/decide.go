@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
@@ -23,6 +24,10 @@ type State struct {
 	Group    *schedulingv1beta1.PodGroup
 	Admitted bool
 	Command  *busv1alpha1.Command
+	// Workload is the one under which a ClusterQueue lets the Job run, and Withheld
+	// says why it does not. Both are empty for a Job that needs no such leave.
+	Workload types.UID
+	Withheld string
 	// Released says that the plugins' objects were removed at the Job's present version.
 	Released bool
 	// Hopeless is a refusal of the Job's pods that no retry will mend.
@@ -86,6 +91,7 @@ func Decide(state State) Plan {
 		d.raiseEvents()
 	}
 	d.advance()
+	d.followQuota()
 	d.report()
 	d.store()
 	if !d.plan.Binding {
@@ -102,7 +108,7 @@ func (d *decision) wakeAt(t time.Time) {
 
 func (d *decision) planWork() {
 	plan := &d.plan
-	plan.Active, plan.Queued = d.active(), d.Group != nil && !d.Admitted
+	plan.Active, plan.Queued = d.active() && d.Withheld == "", d.Group != nil && !d.Admitted
 	plan.DropGroup = d.Group != nil && (d.stopped() || d.progress.Requeue)
 	plan.Release = d.stopped() && d.holdsPluginObjects()
 	if ttl := d.spec.TTLSecondsAfterFinished; ttl != nil && d.finished() {

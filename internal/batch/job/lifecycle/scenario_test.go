@@ -47,6 +47,8 @@ func TestScenarios(t *testing.T) {
 					err = cmp.Or(err, w.settle(nil))
 				case "=":
 					err = expect(w.String(), rest)
+				case "holds":
+					err = expect(strconv.FormatBool(w.holdsQuota()), rest)
 				case "says":
 					err = expect(w.last.Status.State.Message, rest)
 				default:
@@ -89,6 +91,10 @@ func (w *world) do(line string) error {
 	case "down", "up":
 		w.down = verb == "down"
 		w.restartManager()
+	case "grant":
+		w.workload, w.withheld = uuid.NewUUID(), ""
+	case "withhold":
+		w.workload, w.withheld = "", "preempted"
 	case "slow":
 		w.slow = true
 	default:

@@ -67,6 +67,9 @@ func (d *decision) reportCounts() {
 }
 
 func (d *decision) whyWaiting() (reason, message string) {
+	if d.Withheld != "" {
+		return "WaitingForQuota", d.Withheld
+	}
 	for _, t := range d.tasks {
 		if names := d.awaited(t); len(names) > 0 && len(t.pods)+t.succeeded.Len() == 0 && t.Replicas > 0 {
 			return "WaitingForTasks", fmt.Sprintf("Task %s waits for %s", t.Name, strings.Join(names, ", "))

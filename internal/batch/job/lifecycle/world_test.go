@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
@@ -19,6 +20,9 @@ import (
 
 // world is a cluster with one Job, named j, and a manager that carries out Plans.
 type world struct {
+	workload types.UID
+	withheld string
+
 	now   time.Time
 	job   *batchv1alpha1.Job
 	group *schedulingv1beta1.PodGroup
@@ -117,6 +121,7 @@ func (w *world) settle(command *busv1alpha1.Command) error {
 		}
 		w.last = Decide(State{
 			Job: w.job, Pods: slices.Collect(maps.Values(w.seen)), Group: w.group, Admitted: !w.queued, Command: command, Now: w.now,
+			Workload: w.workload, Withheld: w.withheld,
 		})
 		if w.last.Ignored != "" {
 			return w.settle(nil)
@@ -158,6 +163,8 @@ func (w *world) write(plan Plan) (bool, error) {
 		w.group.Spec = spec
 	case len(plan.Create) > 0 && w.pods[plan.Create[0]] != nil:
 		return false, fmt.Errorf("%v is created twice", plan.Create[0])
+	case len(plan.Create) > 0 && w.workload != "" && !w.holdsQuota():
+		return false, fmt.Errorf("%v is created before its admission is stored", plan.Create[0])
 	case len(plan.Create) > 0:
 		w.create(plan.Create[0])
 	case changed && !w.crashing:
@@ -166,6 +173,10 @@ func (w *world) write(plan Plan) (bool, error) {
 		return false, nil
 	}
 	return true, nil
+}
+
+func (w *world) holdsQuota() bool {
+	return w.job.Status.Progress != nil && w.job.Status.Progress.Workload != ""
 }
 
 func (w *world) slots() []Slot {
