@@ -38,7 +38,17 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 		text = fmt.Sprintf("waiting for its queue to open: queue %s is closed", queue)
 	case schedule.Behind:
 		text = fmt.Sprintf("waiting its turn: queue %s is first in, first out, and an earlier job has not started", queue)
+	case schedule.Yielding:
+		text = fmt.Sprintf("waiting behind a larger job: the quota of queue %s is kept for an earlier job, which has waited over %s", queue, schedule.QuotaPatience)
+	case schedule.Victims:
+		text = "waiting for evicted pods to stop: the room that they free is held for it"
+	case schedule.Barred:
+		text = "waiting to be admitted: " + w.Detail
 	case schedule.Incomplete:
+		if w.UnitKind != "" {
+			text = fmt.Sprintf("waiting for its pods: the gang needs %s of %s and has the pods for %d", count(w.Need, "subgroup"), w.UnitKind, w.Have)
+			break
+		}
 		text = fmt.Sprintf("waiting for its pods: the gang needs %s%s and has %d that can be scheduled", count(w.Need, "pod"), prefixed(" of task ", w.Role), w.Have)
 	case schedule.NotAdmitted, schedule.OverQuota:
 		text = denial(w.Denial, queue, space)
@@ -47,6 +57,9 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 	case schedule.NotBound:
 		text = "waiting to bind again: " + w.Detail
 	}
+	if w.Powerless {
+		text += "; evicting all that it may would not be enough"
+	}
 	if w.Spare {
 		text = "further pods are " + text
 	}
@@ -54,6 +67,9 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 }
 
 func denial(d *quota.Denial, queue string, space *vector.Space) string {
+	if d.Above > 0 {
+		queue += map[bool]string{true: "'s parent", false: "'s ancestor"}[d.Above == 1]
+	}
 	name := space.Name(d.Resource)
 	asked, taken, limit := resources.Format(name, d.Asked), resources.Format(name, d.Taken), resources.Format(name, d.Limit)
 	needs := fmt.Sprintf("it needs %s %s and is %s short", asked, name, resources.Format(name, d.Asked+d.Taken-d.Limit))
@@ -77,6 +93,13 @@ func shortage(s *placement.Shortage, spare bool, space *vector.Space) string {
 		text.WriteString("waiting for other nodes: ")
 	} else {
 		text.WriteString("waiting for nodes: ")
+	}
+	if s.Bounded && s.Domain == nil && s.Anchored {
+		return text.String() + fmt.Sprintf("its running pods are in no one HyperNode of tier %d or lower", s.Tier)
+	} else if s.Bounded && s.Domain == nil {
+		return text.String() + "there is no HyperNode of the tier that it asks for, or lower"
+	} else if s.Bounded {
+		fmt.Fprintf(&text, "it must fit in one HyperNode of tier %d or lower, and in the best, %s, ", s.Tier, s.Domain.Name)
 	}
 	request := amounts(s.Pod.Shape.Request, space)
 	if spare {

@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/schedule"
 	"fairlead.dev/fairlead/internal/engine/vector"
 	"fairlead.dev/fairlead/internal/kube"
@@ -69,7 +68,7 @@ func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 		cluster: c, names: []string{Name},
 		pods:    kube.Watch[*corev1.Pod](c),
 		started: make(chan struct{}), nudge: make(chan struct{}, 1),
-		state:   State{schedule.New(placement.DefaultScoring()), vector.NewSpace()},
+		state:   State{schedule.New(schedule.DefaultPolicy()), vector.NewSpace()},
 		commits: newCommits(), growing: map[string]time.Time{},
 	}
 	nodes := kube.Watch[*corev1.Node](c)

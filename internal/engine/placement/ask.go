@@ -15,6 +15,11 @@ type Ask struct {
 	// must have each role. Need is at least their sum.
 	Need      int
 	RoleNeeds []int
+	// Units are groups of parts that go whole or not at all. UnitNeeds says how
+	// many of each kind must go; Need is at least what those take.
+	Units     []Unit
+	UnitNeeds []int
+	Bound     Bound
 	// Affordable, if set, says whether the pods placed may ask for this much in all.
 	Affordable func(vector.Vector) bool
 }
@@ -24,7 +29,22 @@ type Part struct {
 	// Role indexes RoleNeeds. NoRole counts towards Need only.
 	Role int
 	Pods []*Pod
+	// Unit, unless zero, is one more than an index of Units.
+	Unit int
 }
+
+// Unit is a gang within the gang, with a bound of its own inside the gang's.
+type Unit struct {
+	// Kind indexes UnitNeeds. A unit of NoKind counts towards no such need.
+	Kind int
+	// Need of the pods in these Parts, given by index, must be placed.
+	Need  int
+	Parts []int
+	Bound Bound
+}
+
+// NoKind is the kind of a unit that is already counted.
+const NoKind = -1
 
 // NoRole is the role of pods that have no minimum of their own.
 const NoRole = -1

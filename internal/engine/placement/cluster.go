@@ -4,6 +4,7 @@
 package placement
 
 import (
+	"iter"
 	"slices"
 
 	"fairlead.dev/fairlead/internal/engine/vector"
@@ -18,15 +19,19 @@ type Node struct {
 	generation  uint32 // moves when the node itself changes, not its load
 	allocatable vector.Vector
 	used        vector.Vector
-	padded      [2]int64 // CPU and memory as scoring counts them
-	pods        int
+	held        vector.Vector // the part of used that is only held
+	padded      [2]int64      // CPU and memory as scoring counts them
+	pods        []*Pod
 }
 
 // Allocatable returns what the node offers.
 func (n *Node) Allocatable() vector.Vector { return n.allocatable }
 
 // Used returns the sum of its pods' requests.
-func (n *Node) Used() vector.Vector { return n.used }
+func (n *Node) Used() vector.Vector { return n.used.Above(n.held) }
+
+// Pods returns its pods in no particular order. It is valid until the next change.
+func (n *Node) Pods() []*Pod { return n.pods }
 
 // Pod is something that takes room on a node.
 type Pod struct {
@@ -35,7 +40,8 @@ type Pod struct {
 	// Rules is nil for a pod that neither has constraints nor imposes any.
 	Rules Rules
 
-	node *Node
+	node     *Node
+	position int // in node.pods
 }
 
 // Node returns where the pod is, or nil.
@@ -47,7 +53,7 @@ type Cluster struct {
 	nodes     []*Node // by slot
 	byName    map[string]*Node
 	vacant    []int32
-	present   int
+	holds     int
 	total     vector.Vector
 	used      vector.Vector
 	delegated []vector.Dim
@@ -83,10 +89,7 @@ func (c *Cluster) Node(name string) *Node { return c.byName[name] }
 // Class judges it anew.
 func (c *Cluster) SetNode(name string, allocatable vector.Vector) *Node {
 	n := c.mention(name)
-	if !n.present {
-		n.present = true
-		c.present++
-	}
+	n.present = true
 	c.resize(n, allocatable)
 	return n
 }
@@ -95,7 +98,6 @@ func (c *Cluster) SetNode(name string, allocatable vector.Vector) *Node {
 func (c *Cluster) RemoveNode(name string) {
 	if n := c.byName[name]; n != nil && n.present {
 		n.present = false
-		c.present--
 		c.resize(n, nil)
 		c.retire(n)
 	}
@@ -120,10 +122,51 @@ func (c *Cluster) Vacate(p *Pod) {
 	c.retire(n)
 }
 
-// Fits reports whether a pod of this shape has the resources it needs on n now.
+// Fits reports whether a pod of this shape has the resources it needs on n now, holds aside.
 func (c *Cluster) Fits(s *Shape, n *Node) bool {
-	room, _ := c.slots(s, n, n.used)
+	used := n.used
+	if !n.held.Equal(nil) {
+		used = n.Used()
+	}
+	room, _ := c.slots(s, n, used)
 	return n.present && room > 0
+}
+
+// Room returns how many more pods of a shape would fit.
+func (c *Cluster) Room(s *Shape) int { return c.ranking(s).room }
+
+// Suits reports whether a pod of this shape could run on n if nothing else did.
+func (c *Cluster) Suits(s *Shape) func(n *Node) bool {
+	r := c.ranking(s)
+	return func(n *Node) bool { return slotsEmpty(r, n) > 0 }
+}
+
+// SetScoring changes how nodes are ranked from now on.
+func (c *Cluster) SetScoring(scoring Scoring) { c.scoring, c.rankings = scoring, rankingCache{} }
+
+// Nodes yields the nodes in no particular order.
+func (c *Cluster) Nodes(yield func(*Node) bool) {
+	for _, n := range c.nodes {
+		if n.present && !yield(n) {
+			return
+		}
+	}
+}
+
+// nodesIn yields the nodes of a domain or, if either argument is nil, all.
+func (c *Cluster) nodesIn(t *Topology, d *Domain) iter.Seq[*Node] {
+	if t == nil || d == nil {
+		return c.Nodes
+	}
+	return func(yield func(*Node) bool) {
+		for _, below := range t.Within(d) {
+			for _, n := range below.nodes {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (c *Cluster) mention(name string) *Node {
@@ -142,7 +185,7 @@ func (c *Cluster) mention(name string) *Node {
 }
 
 func (c *Cluster) retire(n *Node) {
-	if !n.present && n.pods == 0 {
+	if !n.present && len(n.pods) == 0 {
 		delete(c.byName, n.Name)
 		c.vacant = append(c.vacant, n.slot)
 	}
@@ -159,7 +202,7 @@ func (c *Cluster) resize(n *Node, allocatable vector.Vector) {
 }
 
 func (c *Cluster) enter(p *Pod, n *Node) {
-	p.node = n
+	p.node, p.position, n.pods = n, len(n.pods), append(n.pods, p)
 	c.charge(p.Shape, n, 1)
 	if p.Rules != nil {
 		p.Rules.Enter(n)
@@ -170,8 +213,11 @@ func (c *Cluster) leave(p *Pod) {
 	if p.Rules != nil {
 		p.Rules.Leave(p.node)
 	}
-	c.charge(p.Shape, p.node, -1)
-	p.node = nil
+	n := p.node
+	c.charge(p.Shape, n, -1)
+	last := n.pods[len(n.pods)-1]
+	n.pods[p.position], last.position = last, p.position
+	n.pods, p.node = slices.Delete(n.pods, len(n.pods)-1, len(n.pods)), nil
 }
 
 func (c *Cluster) charge(s *Shape, n *Node, sign int64) {
@@ -180,13 +226,12 @@ func (c *Cluster) charge(s *Shape, n *Node, sign int64) {
 	c.countUsed(n, 1)
 	n.padded[0] += sign * s.padded[0]
 	n.padded[1] += sign * s.padded[1]
-	n.pods += int(sign)
 	c.changed(n)
 }
 
 func (c *Cluster) countUsed(n *Node, sign int64) {
 	for d, used := range n.used.All {
-		c.used.Set(d, c.used.At(d)+sign*min(used, n.allocatable.At(d)))
+		c.used.Set(d, c.used.At(d)+sign*min(used-n.held.At(d), n.allocatable.At(d)))
 	}
 }
 

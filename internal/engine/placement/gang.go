@@ -3,8 +3,6 @@ package placement
 import (
 	"cmp"
 	"slices"
-
-	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
 // maxAnchors bounds the fresh starts that one ask gets when its pods must keep together.
@@ -13,46 +11,84 @@ const maxAnchors = 16
 // Count returns a Shortage if counting free room alone shows that the ask
 // cannot be met. It places nothing and is nearly free.
 func (c *Cluster) Count(a *Ask) *Shortage {
+	var within *Domain
 	fit, short := a.countable(func(s *Shape) int { return c.ranking(s).room })
+	if a.Bound.hard() {
+		within, fit, short = c.rooms(a.Bound.Topology, a.Bound.Topology.Top(), slotsNow).best(a)
+	}
 	if fit >= a.Need {
 		return nil
 	}
-	return c.diagnose(a, fit, &miss{pod: &Pod{Shape: short}})
+	return c.diagnose(a, fit, &miss{pod: &Pod{Shape: short}}, within)
 }
 
-// Place places the pods that the ask needs and no more, or none.
+// Place places the pods that the ask needs, or none. It places more only to
+// keep a Unit whole.
 //
-// It is exact for pods of one shape with no Rules. Otherwise it is greedy, and
-// starts afresh in two ways that mend the usual mistakes: small pods that take
-// the only room a large one has, and a first pod that draws the rest to a place
-// too small for them.
+// It is exact for pods of one shape with no Rules, in Units of one size if any.
+// Otherwise it is greedy, and starts afresh in two ways that mend the usual
+// mistakes: small pods that take the only room a large one has, and a first pod
+// that draws the rest to a place too small for them.
 func (c *Cluster) Place(a *Ask) (*Trial, *Shortage) {
 	if shortage := c.Count(a); shortage != nil {
 		return nil, shortage
 	}
-	var best *Shortage
-	var avoid map[*Node]bool
-	parts, reordered := a.Parts, len(a.Parts) == 1
-	for range maxAnchors {
-		try := attempt{Trial: &Trial{cluster: c}, ask: a, avoid: avoid}
-		if try.fill(parts) {
-			return try.Trial, nil
+	trial := &Trial{cluster: c}
+	if shortage := trial.meet(a, nil, nil); shortage != nil {
+		return nil, shortage
+	}
+	return trial, nil
+}
+
+// meet adds the ask's pods to the trial, inside top and along stops if those are
+// set, or leaves the trial as it was.
+func (t *Trial) meet(a *Ask, top *Domain, stops [][]*Node) (best *Shortage) {
+	if a.Bound.Topology == nil {
+		return t.meetAlong(a, top, stops)
+	}
+	met := false
+	t.cluster.sites(a, cmp.Or(top, a.Bound.Topology.Top()), func(d *Domain, stops [][]*Node) bool {
+		if d.Parent == nil && len(d.Children) == 0 {
+			stops = nil // the ranking is quicker
 		}
-		if best == nil || len(try.journal) > best.Fit {
+		shortage := t.meetAlong(a, d, stops)
+		if met = shortage == nil; !met && (best == nil || shortage.Fit > best.Fit) {
+			best = shortage
+		}
+		return !met
+	})
+	switch {
+	case met:
+		return nil
+	case best == nil:
+		return &Shortage{Need: a.Need, Pod: a.Parts[0].Pods[0], Refusal: "a subgroup finds no domain of its tier with room for it whole"}
+	}
+	return best
+}
+
+func (t *Trial) meetAlong(a *Ask, top *Domain, stops [][]*Node) (best *Shortage) {
+	var avoid map[*Node]bool
+	parts, reordered := a.Parts, len(a.Parts) == 1 || a.byCount()
+	for range maxAnchors {
+		try := attempt{Trial: t, ask: a, start: len(t.journal), top: top, stops: stops, avoid: avoid}
+		if try.fill(parts) {
+			return nil
+		}
+		if best == nil || try.placed() > best.Fit {
 			best = try.shortage()
 		}
-		drawn := try.miss != nil && try.miss.exam != nil && len(try.journal) > 0
+		drawn := try.miss != nil && try.miss.exam != nil && try.placed() > 0 && len(a.Units) == 0
 		if drawn && reordered {
 			avoid = try.reach(avoid)
 		}
-		try.Rollback()
+		t.rollbackTo(try.start)
 		if !reordered {
-			parts, reordered = c.hardestFirst(parts), true
+			parts, reordered = t.cluster.hardestFirst(parts), true
 		} else if !drawn {
 			break
 		}
 	}
-	return nil, best
+	return best
 }
 
 func (c *Cluster) hardestFirst(parts []Part) []Part {
@@ -63,120 +99,4 @@ func (c *Cluster) hardestFirst(parts []Part) []Part {
 	}
 	slices.SortStableFunc(parts, func(x, y Part) int { return cmp.Compare(rooms[x.shape()], rooms[y.shape()]) })
 	return parts
-}
-
-// attempt is one greedy pass over an ask.
-type attempt struct {
-	*Trial
-	ask   *Ask
-	avoid map[*Node]bool
-
-	spent        vector.Vector
-	miss         *miss // the latest
-	examined     bool  // some rule had a say
-	unaffordable vector.Vector
-}
-
-func (t *attempt) fill(parts []Part) bool {
-	// A pod may have to wait for one that it must sit beside, so passes repeat
-	// for as long as they place something.
-	roles := slices.Clone(t.ask.RoleNeeds)
-	anyRole := t.ask.Need
-	for _, need := range roles {
-		anyRole -= need
-	}
-	for before := -1; len(t.journal) > before && (before < 0 || t.examined); {
-		before = len(t.journal)
-		var unmet *miss
-		for _, part := range parts {
-			if part.Role != NoRole && roles[part.Role] > 0 {
-				if roles[part.Role] -= t.take(part, roles[part.Role]); roles[part.Role] > 0 {
-					unmet = t.miss
-				}
-			}
-		}
-		for _, part := range parts {
-			if part.Role == NoRole || roles[part.Role] == 0 {
-				anyRole -= t.take(part, anyRole)
-			}
-		}
-		if len(t.journal) == t.ask.Need {
-			return true
-		}
-		if anyRole == 0 {
-			t.miss = unmet
-		}
-	}
-	return false
-}
-
-// take places up to want of the part's pods and returns how many it placed.
-func (t *attempt) take(part Part, want int) (placed int) {
-	var refused map[string]bool
-	for _, p := range part.Pods {
-		if placed == want {
-			break
-		}
-		if p.node != nil || refused != nil && p.Rules != nil && refused[p.Rules.Kin()] {
-			continue
-		}
-		if !t.spend(p.Shape.Request) {
-			break
-		}
-		var avoid map[*Node]bool
-		if len(t.journal) == 0 {
-			avoid = t.avoid
-		}
-		missed := t.place(p, avoid)
-		if missed == nil {
-			t.examined = t.examined || t.journal[len(t.journal)-1].Exam != nil
-			placed++
-			continue
-		}
-		t.spent.Add(p.Shape.Request, -1)
-		if t.miss = missed; missed.exam == nil && missed.refusal == "" {
-			break // there is no room for this shape
-		}
-		if t.examined = true; refused == nil {
-			refused = map[string]bool{}
-		}
-		refused[p.Rules.Kin()] = true
-	}
-	return placed
-}
-
-func (t *attempt) spend(request vector.Vector) bool {
-	t.spent.Add(request, 1)
-	if t.ask.Affordable == nil || t.ask.Affordable(t.spent) {
-		return true
-	}
-	t.unaffordable = slices.Clone(t.spent)
-	t.spent.Add(request, -1)
-	return false
-}
-
-// reach adds to avoid the nodes that this attempt used or could have used: a
-// first pod placed on any of them would end the same way.
-func (t *attempt) reach(avoid map[*Node]bool) map[*Node]bool {
-	if avoid == nil {
-		avoid = map[*Node]bool{}
-	}
-	for _, placed := range t.journal {
-		avoid[placed.Pod.node] = true
-	}
-	for _, n := range t.cluster.nodes {
-		if n.present && t.miss.exam.Filter(n) == "" {
-			avoid[n] = true
-		}
-	}
-	return avoid
-}
-
-func (t *attempt) shortage() *Shortage {
-	if t.miss == nil {
-		return &Shortage{Need: t.ask.Need, Fit: len(t.journal), Unaffordable: t.unaffordable, Particular: t.examined}
-	}
-	shortage := t.cluster.diagnose(t.ask, len(t.journal), t.miss)
-	shortage.Particular, shortage.Unaffordable = t.examined, t.unaffordable
-	return shortage
 }

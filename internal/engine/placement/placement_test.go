@@ -93,7 +93,7 @@ func TestScoring(t *testing.T) {
 			c.Occupy(&Pod{Shape: NewShape(Class{}, request)}, "half")
 		}
 		pod := &Pod{Shape: NewShape(Class{Judge: func(n *Node) Verdict { return map[string]Verdict{"empty": test.verdict}[n.Name] }}, request)}
-		if _, shortage := c.Place(&Ask{Need: 1, Parts: []Part{{NoRole, []*Pod{pod}}}}); shortage != nil || pod.Node().Name != test.want {
+		if _, shortage := c.Place(&Ask{Need: 1, Parts: []Part{{Role: NoRole, Pods: []*Pod{pod}}}}); shortage != nil || pod.Node().Name != test.want {
 			t.Errorf("%s: placed on %v, want %s", name, pod.Node(), test.want)
 		}
 	}

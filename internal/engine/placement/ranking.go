@@ -198,25 +198,21 @@ func (r *ranking) descending(yield func(*Node) bool) {
 	}
 }
 
-// withRoom yields the nodes with room, in no particular order.
-func (r *ranking) withRoom(yield func(*Node) bool) {
-	for _, n := range r.cluster.nodes {
-		if r.slots[n.slot] > 0 && !yield(n) {
-			return
-		}
-	}
-}
-
 // emptyRoom returns how many pods of the shape would fit if nothing else ran.
 func (r *ranking) emptyRoom() int {
 	if c := r.cluster; r.capacityGeneration != c.generation {
 		r.capacity, r.capacityGeneration = 0, c.generation
 		for _, n := range c.nodes {
-			if n.present && r.class.of(n).Refusal == "" {
-				room, _ := c.slots(r.shape, n, nil)
-				r.capacity += int(room)
-			}
+			r.capacity += slotsEmpty(r, n)
 		}
 	}
 	return r.capacity
+}
+
+func slotsEmpty(r *ranking, n *Node) int {
+	if !n.present || r.class.of(n).Refusal != "" {
+		return 0
+	}
+	room, _ := r.cluster.slots(r.shape, n, nil)
+	return int(room)
 }

@@ -19,6 +19,14 @@ type Shortage struct {
 	// Unaffordable, if set, is a total that Ask.Affordable refused.
 	Unaffordable vector.Vector
 
+	// Held is true if room that is held for others would have helped.
+	Held bool
+	// If the ask is Bounded to a Tier, the numbers are for its best Domain, which
+	// is nil if there is none. Anchored is true if placed pods limit the choice.
+	Bounded, Anchored bool
+	Tier              int
+	Domain            *Domain
+
 	// The rest describes the next pod, once those that fit are in.
 	Pod *Pod
 	// Exam is set if Rules filtered the nodes for it.
@@ -38,27 +46,33 @@ type Obstacle struct {
 	Nodes    int
 }
 
-func (c *Cluster) diagnose(a *Ask, fit int, m *miss) *Shortage {
-	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: m.pod, Exam: m.exam, Refusal: m.refusal, Nodes: c.present}
+func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
+	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: m.pod, Exam: m.exam, Refusal: m.refusal}
 	could, _ := a.countable(func(s *Shape) int { return c.ranking(s).emptyRoom() })
+	if b := a.Bound; b.hard() {
+		_, could, _ = c.rooms(b.Topology, b.Topology.Top(), slotsEmpty).best(a)
+		shortage.Bounded, shortage.Tier, shortage.Domain, shortage.Anchored = true, b.Tier, within, len(b.Anchors) > 0
+	}
 	shortage.Never = could < a.Need
 	total := c.Total()
 	for d, amount := range a.Least().All {
 		shortage.Never = shortage.Never || amount > total.At(d)
 	}
-	if m.refusal != "" {
+	if m.refusal != "" || shortage.Bounded && within == nil {
 		return shortage
 	}
+	shortage.Held = c.holds > 0 && (shortage.Bounded || len(a.Parts) > 1)
 	class := c.ranking(m.pod.Shape).class
-	for _, n := range c.nodes {
-		if !n.present {
-			continue
-		}
+	for n := range c.nodesIn(a.Bound.Topology, within) {
+		shortage.Nodes++
 		obstacle := Obstacle{Refusal: class.of(n).Refusal}
 		if obstacle.Refusal == "" {
 			room, scarce := c.slots(m.pod.Shape, n, n.used)
 			if room > 0 && m.exam != nil {
 				obstacle.Refusal = m.exam.Filter(n)
+			}
+			if room == 0 && !n.held.Equal(nil) && c.Fits(m.pod.Shape, n) {
+				obstacle.Refusal, shortage.Held = "are held for a job that is ahead in line", true
 			}
 			if obstacle.Refusal == "" {
 				obstacle.Resource = scarce

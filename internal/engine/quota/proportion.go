@@ -6,8 +6,7 @@ import (
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
-// divide splits each resource by weight. No queue gets less than its guarantee
-// or, beyond that, more than it wants and may have; what it leaves goes to the others.
+// divide works out what each queue deserves, unless nothing has changed.
 func (p *Pool) divide() {
 	if p.divided {
 		return
@@ -16,19 +15,35 @@ func (p *Pool) divide() {
 	for _, q := range p.queues {
 		clear(q.deserved)
 	}
+	if p.sharing == Proportion {
+		p.divideByWeight()
+	} else if p.sharing == Capacity {
+		for _, q := range p.queues {
+			for d := range vector.Dim(max(len(q.terms.Deserved), len(q.terms.Guarantee))) {
+				q.deserved.Set(d, max(min(q.terms.Deserved.At(d), q.Limit(d)), q.terms.Guarantee.At(d)))
+			}
+		}
+	}
+}
+
+// divideByWeight gives no queue less than its guarantee or, beyond that, more
+// than it wants and may have; what it leaves goes to the others.
+func (p *Pool) divideByWeight() {
 	var claims []claim
-	for d := range vector.Dim(max(len(p.charge.Used), len(p.charge.Wanted), len(p.guaranteed))) {
-		if p.charge.Used.At(d)+p.charge.Wanted.At(d)+p.guaranteed.At(d) == 0 {
+	all := p.root
+	for d := range vector.Dim(max(len(all.charge.Used), len(all.charge.Wanted), len(all.guaranteed))) {
+		if all.charge.Used.At(d)+all.charge.Wanted.At(d)+all.guaranteed.At(d) == 0 {
 			continue
 		}
 		claims = claims[:0]
 		for _, q := range p.queues {
 			floor := q.terms.Guarantee.At(d)
-			if ceiling := max(floor, min(q.capability(d), q.reach(d), q.charge.Used.At(d)+q.charge.Wanted.At(d))); ceiling > 0 {
+			if ceiling := max(floor, min(q.Limit(d), q.charge.Used.At(d)+q.charge.Wanted.At(d))); ceiling > 0 {
 				claims = append(claims, claim{q, int64(max(q.terms.Weight, 1)), floor, ceiling})
 			}
 		}
-		fill(claims, d, p.total.At(d))
+		// Pods that already run count even on nodes that take no more.
+		fill(claims, d, min(p.total.At(d), max(p.usable.At(d), all.charge.Used.At(d))))
 	}
 }
 

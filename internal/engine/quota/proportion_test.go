@@ -14,9 +14,9 @@ import (
 func TestSharesFollowOneLevel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		amount := func(n int) int64 { return 1000 * int64(rapid.IntRange(0, n).Draw(t, "n")) }
-		var pool Pool
+		pool := NewPool()
 		total := amount(100)
-		pool.SetTotal(vector.Vector{total})
+		pool.SetTotal(vector.Vector{total}, vector.Vector{total})
 		var guaranteed int64
 		for range rapid.IntRange(1, 6).Draw(t, "queues") {
 			q := pool.Add()

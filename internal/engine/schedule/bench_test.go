@@ -12,7 +12,7 @@ import (
 )
 
 func cluster(nodes, queues int) *schedule.Engine {
-	e := schedule.New(placement.DefaultScoring())
+	e := schedule.New(schedule.DefaultPolicy())
 	for i := range nodes {
 		e.SetNode(fmt.Sprintf("node-%05d", i), vector.Vector{64000, 512 << 30, 110, 8})
 	}

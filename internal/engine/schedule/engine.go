@@ -20,39 +20,62 @@ type Engine struct {
 	// Workloads admits by flavor quota. Run runs it too.
 	Workloads *admission.Engine
 
-	nodes  *placement.Cluster
-	pool   quota.Pool
-	total  vector.Vector
-	queues map[string]*queue
-	gangs  map[string]*Gang
-	pods   map[string]*Pod
+	nodes    *placement.Cluster
+	pool     *quota.Pool
+	policy   Policy
+	topology *placement.Topology
+	total    vector.Vector
+	queues   map[string]*queue
+	gangs    map[string]*Gang
+	pods     map[string]*Pod
 
-	now        time.Time
-	dirty      []*Gang
-	news       news
-	alarms     *heap.Heap[alarm]
-	assembling int           // admitted gangs whose pods are still being created
-	owed       vector.Vector // what running gangs were promised beyond what they have
-	outcome    Outcome
+	now     time.Time
+	dirty   []*Gang
+	news    news
+	alarms  *heap.Heap[alarm]
+	owed    vector.Vector // what running gangs were promised beyond what they have
+	outcome Outcome
+
+	restricted map[string]struct{}
+	classes    map[string]classInUse
+	measured   []string // the classes by which the restricted nodes were last judged
+
+	claims     []*claim
+	contested  bool                         // some gang may be due a claim
+	backfilled map[string]map[*Pod]struct{} // by claimant
+
+	nominees  []*Gang
+	leaving   map[*Pod]struct{}
+	budgetsOf func(pod string) []Budget
+	debts     map[string]int // evictions that each budget does not show yet
 }
 
 // news is what has happened since parked gangs were last considered.
 type news struct {
-	freed        map[*placement.Node]struct{}
-	nodesChanged bool
-	arrived      bool // a pod came to a node
-	disturbed    bool // something that only Rules read has changed
+	freed          map[*placement.Node]struct{}
+	nodesChanged   bool
+	classesChanged bool
+	unheld         bool // room is no longer held, or not for as long
+	reviewed       bool // some gang has changed
+	arrived        bool // a pod came to a node
+	disturbed      bool // something that only Rules read has changed
 }
 
 // New returns an engine with no nodes, queues or pods.
-func New(scoring placement.Scoring) *Engine {
-	return &Engine{
-		nodes:  placement.NewCluster(scoring),
-		queues: map[string]*queue{}, gangs: map[string]*Gang{}, pods: map[string]*Pod{},
+func New(policy Policy) *Engine {
+	e := &Engine{
+		pool: quota.NewPool(), restricted: map[string]struct{}{}, classes: map[string]classInUse{},
+		backfilled: map[string]map[*Pod]struct{}{}, leaving: map[*Pod]struct{}{}, debts: map[string]int{},
+		budgetsOf: func(string) []Budget { return nil },
+		nodes:     placement.NewCluster(policy.Scoring),
+		queues:    map[string]*queue{}, gangs: map[string]*Gang{}, pods: map[string]*Pod{},
 		Workloads: admission.New(),
 		alarms:    heap.New(func(a, b alarm) bool { return a.at.Before(b.at) }, nil),
 		news:      news{freed: map[*placement.Node]struct{}{}},
 	}
+	e.Configure(policy)
+	e.SetTopology(nil)
+	return e
 }
 
 // SetNode adds a node or says that it has changed in a way that matters to placement.
@@ -64,6 +87,7 @@ func (e *Engine) SetNode(name string, allocatable vector.Vector) {
 // RemoveNode takes a node away.
 func (e *Engine) RemoveNode(name string) {
 	e.nodes.RemoveNode(name)
+	delete(e.restricted, name)
 	e.news.nodesChanged = true
 }
 
@@ -77,6 +101,9 @@ func (e *Engine) Delegate(dims []vector.Dim) {
 // Disturb says that something which pods' Rules read has changed.
 func (e *Engine) Disturb() { e.news.disturbed = true }
 
+// Nodes returns the placement engine, for questions and for trials that are rolled back.
+func (e *Engine) Nodes() *placement.Cluster { return e.nodes }
+
 // Node returns the named node, or nil.
 func (e *Engine) Node(name string) *placement.Node { return e.nodes.Node(name) }
 
@@ -89,6 +116,7 @@ type Outcome struct {
 	// placements count on its earlier ones, so they are bound in this order. A
 	// pod that cannot be bound is given back with Unbind.
 	Placements []Placement
+	Evictions  []Eviction
 	// Release is the bound pods of gangs that could not be completed in time.
 	Release []*Pod
 	// Refused is the exams that no node passed.
@@ -104,6 +132,8 @@ type Outcome struct {
 type Placement struct {
 	Gang *Gang
 	Pods []placement.Assignment
+	// Backfill, if set, is to be recorded on the pods, and described in their PodSpec from then on.
+	Backfill Backfill
 }
 
 type alarm struct {

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -14,8 +13,7 @@ import (
 // GangSpec describes a group of pods that start together.
 type GangSpec struct {
 	Queue string
-	// Within a queue, gangs go by higher Priority; then those below their
-	// minimum; then by the smaller part of the cluster held; then by age.
+	// Within a queue, gangs go by Policy.Order, then by age.
 	Priority int32
 	Created  time.Time
 	// Sequence orders gangs that were created at the same time. Its first value stays.
@@ -24,6 +22,20 @@ type GangSpec struct {
 	// Prepaid is true for a gang that the other kind of quota has admitted. Of
 	// its queue's bounds only the capability applies.
 	Prepaid bool
+
+	// Deadline, unless zero, is when it should have started. From then it is
+	// admitted whatever the quota, and goes before other queues' claims.
+	Deadline time.Time
+	// RunTime, unless zero, is the longest that any of its pods says it will run.
+	RunTime time.Duration
+	// NeverEvicts keeps it from preempting and reclaiming.
+	NeverEvicts bool
+	// Barred, unless empty, is a reason of the caller's not to admit it.
+	Barred string
+
+	Bound BoundSpec
+	// Units describes its subgroups, by kind.
+	Units map[string]UnitSpec
 
 	MinPods int
 	// MinByRole is ignored if it adds up to more than MinPods.
@@ -51,20 +63,24 @@ type Gang struct {
 	declared bool // false for one that only pods mention
 	spec     GangSpec
 	roles    []string // those with a minimum that counts, sorted
+	kinds    []string // of subgroups, sorted
 	queue    *queue
 	admitted bool
 	started  bool
 	spent    bool // it has finished, and has had no pod to place since
 
-	pods     map[*Pod]struct{}
-	count    [states]int
-	byRole   map[string]int // pods that count towards the minimum
-	parts    map[partKey]*part
-	sociable int
-	used     vector.Vector
-	waiting  vector.Vector
-	charge   quota.Charge
-	owed     vector.Vector
+	pods      map[*Pod]struct{}
+	count     [states]int
+	byRole    map[string]int // pods that count towards the minimum
+	parts     map[partKey]*part
+	units     map[UnitKey]unit
+	sociable  int
+	leaving   vector.Vector
+	used      vector.Vector
+	waiting   vector.Vector
+	charge    quota.Charge
+	chargedAs int32 // the priority
+	owed      vector.Vector
 
 	rank     rank
 	place    line.Place[*Gang, refusal]
@@ -82,6 +98,12 @@ type Gang struct {
 	restCause       string
 	retryAt         time.Time // of a gang that Rules refused
 	retryDelay      time.Duration
+	futileUntil     time.Time
+
+	nominated  int
+	awaited    []*Pod
+	evictAfter time.Time
+	evictDelay time.Duration
 }
 
 // Gang returns the named gang, or nil.
@@ -102,7 +124,7 @@ func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
 		g.admitted = g.admitted && spec.Queue == g.spec.Queue // a new queue has promised nothing
 		spec.Sequence = g.spec.Sequence
 	}
-	g.spec, g.roles = spec, nil
+	g.spec, g.roles, g.kinds = spec, nil, slices.Sorted(maps.Keys(spec.Units))
 	sum := 0
 	for _, minimum := range spec.MinByRole {
 		sum += minimum
@@ -118,6 +140,8 @@ func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
 
 func (s GangSpec) equal(other GangSpec) bool {
 	return s.Queue == other.Queue && s.Prepaid == other.Prepaid && s.Priority == other.Priority && s.MinPods == other.MinPods &&
+		s.Deadline.Equal(other.Deadline) && s.RunTime == other.RunTime && s.NeverEvicts == other.NeverEvicts && s.Barred == other.Barred &&
+		s.Bound == other.Bound && maps.Equal(s.Units, other.Units) &&
 		maps.Equal(s.MinByRole, other.MinByRole) && s.MinResources.Equal(other.MinResources)
 }
 
@@ -125,6 +149,7 @@ func (s GangSpec) equal(other GangSpec) bool {
 func (e *Engine) RemoveGang(name string) {
 	if g := e.gangs[name]; g != nil {
 		e.touch(g)
+		e.denominate(g)
 		g.declared, g.admitted, g.started, g.wait = false, false, false, nil
 		g.incompleteSince, g.partialSince, g.restUntil = time.Time{}, time.Time{}, time.Time{}
 	}
@@ -150,7 +175,7 @@ func (g *Gang) Phase() Phase {
 	switch {
 	case !g.admitted:
 		return Queued
-	case (g.settled() || g.spent) && g.live()+g.count[Binding]+g.count[Waiting] == 0:
+	case (g.settled() || g.spent) && g.live()+g.count[Binding]+g.count[Nominated]+g.count[Waiting] == 0:
 		return Finished
 	case g.settled():
 		return Started
@@ -159,6 +184,11 @@ func (g *Gang) Phase() Phase {
 	default:
 		return Admitted
 	}
+}
+
+// stuck reports whether the gang is not getting anywhere, whatever others do.
+func (g *Gang) stuck() bool {
+	return g.wait.hopeless() || g.wait != nil && g.wait.Cause == Incomplete && !g.assembling
 }
 
 func (g *Gang) live() int { return g.count[Bound] + g.count[Running] }
@@ -178,6 +208,7 @@ func (e *Engine) gang(name string) *Gang {
 
 func (e *Engine) leaveQueue(g *Gang) {
 	if q := g.queue; q != nil {
+		g.setAssembling(false)
 		e.setCharge(g, quota.Charge{})
 		delete(q.gangs, g)
 		g.queue = nil
@@ -207,6 +238,10 @@ func (g *Gang) tally(p *Pod, sign int) {
 	if state.counts() {
 		g.byRole[p.spec.Role] += sign
 	}
+	g.tallyUnit(p, sign)
+	if state == Leaving {
+		g.leaving.Add(p.spec.Shape.Request, int64(sign))
+	}
 	if state.onNode() {
 		g.used.Add(p.spec.Shape.Request, int64(sign))
 	} else if state == Waiting {
@@ -215,27 +250,4 @@ func (g *Gang) tally(p *Pod, sign int) {
 			g.sociable += sign
 		}
 	}
-}
-
-// rank is a gang's place in line. It is fixed while the gang is in one.
-type rank struct {
-	partial  bool // it holds nodes and is below its minimum
-	priority int32
-	whole    bool // it has its minimum, and asks for spare pods
-	share    float64
-	created  time.Time
-	sequence uint64
-}
-
-func ahead(a, b *Gang) bool {
-	x, y := &a.rank, &b.rank
-	switch {
-	case x.partial != y.partial:
-		return x.partial
-	case x.priority != y.priority:
-		return x.priority > y.priority
-	case x.whole != y.whole:
-		return y.whole
-	}
-	return cmp.Or(cmp.Compare(x.share, y.share), x.created.Compare(y.created), cmp.Compare(x.sequence, y.sequence), cmp.Compare(a.Name, b.Name)) < 0
 }

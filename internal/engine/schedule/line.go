@@ -51,4 +51,5 @@ func (e *Engine) park(b *bucket, wait *Wait) {
 	b.Park(b.Key != fifoKey && !wait.like(b.Note.wait), func(g *Gang) { e.tell(g, others) })
 	b.Note.wait = wait
 	e.tell(b.First(), wait)
+	e.reviewClaim(b.First())
 }

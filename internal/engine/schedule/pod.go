@@ -9,11 +9,12 @@ import (
 // State is where a pod is in its life.
 type State int
 
-// The states. From Binding to Leaving a pod takes room on a node.
+// The states. From Nominated to Leaving a pod takes room on a node.
 const (
-	Held    State = iota // not to be placed: gated, or another scheduler's
-	Waiting              // to be placed
-	Binding              // placed by Run, and not yet seen on its node
+	Held      State = iota // not to be placed: gated, or another scheduler's
+	Waiting                // to be placed
+	Nominated              // waiting for victims to leave its node
+	Binding                // placed by Run, and not yet seen on its node
 	Bound
 	Running
 	Leaving
@@ -22,10 +23,10 @@ const (
 	states
 )
 
-func (s State) onNode() bool { return s >= Binding && s <= Leaving }
+func (s State) onNode() bool { return s >= Nominated && s <= Leaving }
 
 // counts reports whether the pod counts towards its gang's minimum.
-func (s State) counts() bool { return s >= Binding && s <= Running || s == Succeeded }
+func (s State) counts() bool { return s >= Nominated && s <= Running || s == Succeeded }
 
 // PodSpec describes a pod.
 type PodSpec struct {
@@ -40,6 +41,17 @@ type PodSpec struct {
 	Ours bool
 	// Sociable is true if its Rules can be met by another pod's arrival.
 	Sociable bool
+	Unit     UnitKey
+
+	// RunTime, unless zero, is the longest that it says it will run, from Started.
+	RunTime time.Duration
+	Started time.Time
+	// Lasting is true for a pod that is not expected to end, such as a service's.
+	Lasting  bool
+	Backfill Backfill
+	// Protected pods are not evicted, and no pod is before ProtectedUntil.
+	Protected      bool
+	ProtectedUntil time.Time
 
 	Shape *placement.Shape
 	Rules placement.Rules
@@ -52,6 +64,28 @@ type Pod struct {
 	placed placement.Pod
 	spec   PodSpec
 	gang   *Gang
+
+	evictor *Gang // until it is seen to be leaving
+	debts   []string
+	// For the search for victims.
+	supposed bool
+	claims   int
+}
+
+func (p *Pod) runTime() time.Duration {
+	own := p.spec.RunTime
+	if p.gang != nil && p.gang.spec.RunTime > 0 && (own == 0 || p.gang.spec.RunTime < own) {
+		return p.gang.spec.RunTime
+	}
+	return own
+}
+
+// ends returns when a placed pod's declared time is up, or zero.
+func (p *Pod) ends() time.Time {
+	if runTime := p.runTime(); runTime > 0 && !p.spec.Started.IsZero() {
+		return p.spec.Started.Add(runTime)
+	}
+	return time.Time{}
 }
 
 // ID returns what SetPod called it.
@@ -63,15 +97,25 @@ func (p *Pod) Spec() PodSpec { return p.spec }
 // Pod returns the pod with this ID, or nil.
 func (e *Engine) Pod(id string) *Pod { return e.pods[id] }
 
-// SetPod adds or changes a pod. One that Run has placed stays Binding for as
-// long as it is described as Waiting.
+// SetPod adds or changes a pod. What Run has decided about it stands for as
+// long as the description lags behind.
 func (e *Engine) SetPod(id string, spec PodSpec) {
 	p := e.pods[id]
 	if p == nil {
 		p = &Pod{placed: placement.Pod{ID: id}}
 		e.pods[id] = p
-	} else if p.spec.State == Binding && spec.State == Waiting {
-		spec.State, spec.Node = Binding, p.spec.Node
+	}
+	switch old := p.spec; {
+	case spec.State == Waiting && (old.State == Binding || old.State == Nominated):
+		spec.State, spec.Node, spec.Started = old.State, old.Node, old.Started
+	case p.evictor != nil && (spec.State == Bound || spec.State == Running):
+		spec.State = Leaving
+	case p.evictor != nil:
+		e.settleDebt(p)
+	}
+	// A tenant who edits the record must not escape it.
+	if p.spec.Backfill.Claimant != "" && spec.State.onNode() {
+		spec.Backfill = p.spec.Backfill
 	}
 	e.change(p, spec)
 }
@@ -88,6 +132,7 @@ func (e *Engine) Reconsider(id string) {
 // RemovePod forgets a pod.
 func (e *Engine) RemovePod(id string) {
 	if p := e.pods[id]; p != nil {
+		e.settleDebt(p)
 		e.change(p, PodSpec{})
 		delete(e.pods, id)
 	}
@@ -101,7 +146,7 @@ func (e *Engine) Unbind(id, cause string, now time.Time) {
 		return
 	}
 	spec := p.spec
-	spec.State, spec.Node = Waiting, ""
+	spec.State, spec.Node, spec.Backfill = Waiting, "", Backfill{}
 	e.change(p, spec)
 	if g := p.gang; g != nil && !now.Before(g.restUntil) {
 		g.rest = min(max(2*g.rest, minRest), maxRest)
@@ -142,10 +187,34 @@ func (e *Engine) regroup(p *Pod, spec PodSpec) {
 		p.gang.leave(p)
 		p.gang = nil
 	}
+	e.index(p, -1)
+	defer e.index(p, 1)
 	p.spec, p.placed.Shape, p.placed.Rules = spec, spec.Shape, spec.Rules
 	if spec.Gang != "" {
 		p.gang = e.gang(spec.Gang)
 		e.touch(p.gang)
 		p.gang.join(p)
+	}
+}
+
+func (e *Engine) index(p *Pod, sign int) {
+	e.countClass(p.spec, sign)
+	member := func(set map[*Pod]struct{}) {
+		if sign > 0 {
+			set[p] = struct{}{}
+		} else {
+			delete(set, p)
+		}
+	}
+	if p.spec.State == Leaving {
+		member(e.leaving)
+	}
+	if claimant := p.spec.Backfill.Claimant; claimant != "" && p.spec.Gang != "" && p.spec.State.onNode() {
+		if e.backfilled[claimant] == nil {
+			e.backfilled[claimant] = map[*Pod]struct{}{}
+		}
+		if member(e.backfilled[claimant]); len(e.backfilled[claimant]) == 0 {
+			delete(e.backfilled, claimant)
+		}
 	}
 }

@@ -133,7 +133,7 @@ func (m *model) run(t *rapid.T) {
 		}
 	}
 	if again := m.engine.Run(m.now); len(again.Placements)+len(again.Admitted) > 0 {
-		t.Fatal("a second run found more to do")
+		t.Fatalf("a second run found more to do: %+v", again)
 	}
 	for name := range m.queues {
 		if !m.engine.Used(name).Equal(m.usedBy(name)) {
@@ -195,7 +195,7 @@ func (m *model) checkWaiting(t *rapid.T) {
 func TestRandomHistories(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := &model{
-			engine: schedule.New(placement.DefaultScoring()), now: time.Unix(1e9, 0),
+			engine: schedule.New(schedule.DefaultPolicy()), now: time.Unix(1e9, 0),
 			nodes: map[string]vector.Vector{}, queues: map[string]schedule.QueueSpec{}, gangs: map[string]schedule.GangSpec{}, pods: map[string]schedule.PodSpec{},
 		}
 		for range 4 {

@@ -43,10 +43,7 @@ func (e *Engine) review(g *Gang) {
 	missing := g.missingPods()
 	e.timeAssembly(g, missing != nil)
 	e.timePartial(g, need)
-	g.rank = rank{partial: need > 0 && g.live() > 0, priority: g.spec.Priority, whole: need == 0, created: g.spec.Created, sequence: g.spec.Sequence}
-	for d, used := range g.used.All {
-		g.rank.share = max(g.rank.share, float64(used)/float64(max(e.total.At(d), 1)))
-	}
+	g.rank = e.rank(g, need)
 
 	// What the gang was told in line stands until its turn comes again.
 	var wait *Wait
@@ -55,6 +52,8 @@ func (e *Engine) review(g *Gang) {
 	}
 	inOrder := g.declared && g.queue.spec.FIFO && !g.started && need > 0
 	switch {
+	case g.count[Waiting] == 0 && g.count[Nominated] > 0:
+		wait = &Wait{Cause: Victims, Spare: g.started}
 	case g.count[Waiting] == 0 && (!g.declared || g.started && (missing == nil || g.live() == 0 || g.settled()) || g.admitted && missing == nil):
 		wait = nil
 	case !g.declared:
@@ -63,10 +62,12 @@ func (e *Engine) review(g *Gang) {
 		wait = &Wait{Cause: NoQueue, Spare: g.admitted && need == 0}
 	case g.queue.spec.Closed:
 		wait = &Wait{Cause: QueueClosed, Spare: g.admitted && need == 0}
+	case !g.admitted && g.spec.Barred != "":
+		wait = &Wait{Cause: Barred, Detail: g.spec.Barred}
 	case !g.admitted && g.queue.spec.FIFO:
 		g.file(entering, fifoKey)
 	case !g.admitted:
-		key := fmt.Append(nil, g.spec.Prepaid)
+		key := fmt.Append(nil, g.spec.Prepaid, g.spec.NeverEvicts, g.overdue(e.now), g.spec.RunTime)
 		for _, amount := range g.spec.MinResources {
 			key = binary.AppendVarint(key, amount)
 		}
@@ -79,9 +80,14 @@ func (e *Engine) review(g *Gang) {
 	case missing != nil:
 		wait = missing
 	default:
-		g.file(placing, signature(g.ask(), need == 0, g.spec.Prepaid, g.rank.partial))
+		g.file(placing, e.signature(g))
+	}
+	if !g.admitted && g.declared && e.now.Before(g.spec.Deadline) {
+		e.revisit(g, g.spec.Deadline)
 	}
 	e.tell(g, wait)
+	e.reviewClaim(g)
+	e.news.reviewed = true
 	if !g.declared && len(g.pods) == 0 && e.gangs[g.Name] == g {
 		e.leaveQueue(g)
 		delete(e.gangs, g.Name)
@@ -112,18 +118,19 @@ func (e *Engine) admit(g *Gang) {
 }
 
 func (e *Engine) timeAssembly(g *Gang, incomplete bool) {
-	if g.assembling {
-		e.assembling--
-	}
-	g.assembling = e.within(g, &g.incompleteSince, g.admitted && !g.started && incomplete, AssemblyTime)
-	if g.assembling {
-		e.assembling++
+	g.setAssembling(e.within(g, &g.incompleteSince, g.admitted && !g.started && incomplete, AssemblyTime))
+}
+
+func (g *Gang) setAssembling(assembling bool) {
+	if assembling != g.assembling {
+		g.queue.assembling += btoi(assembling) - btoi(g.assembling)
+		g.assembling = assembling
 	}
 }
 
 func (e *Engine) timePartial(g *Gang, need int) {
 	partial := g.declared && !g.started && need > 0 && g.live() > 0
-	if g.count[Binding] > 0 && !g.started {
+	if g.count[Binding]+g.count[Nominated] > 0 && !g.started {
 		return // the clock runs on through attempts to mend it
 	}
 	if e.within(g, &g.partialSince, partial, PartialTime) || !partial {
@@ -162,6 +169,9 @@ func (e *Engine) within(g *Gang, since *time.Time, holds bool, limit time.Durati
 
 // tell records why g waits, and charges its queue accordingly.
 func (e *Engine) tell(g *Gang, wait *Wait) {
+	if g.count[Nominated] > 0 && !g.started {
+		wait = &Wait{Cause: Victims} // whatever its spare pods lack
+	}
 	g.wait = wait
 	if !g.reported {
 		g.reported = true
@@ -170,17 +180,17 @@ func (e *Engine) tell(g *Gang, wait *Wait) {
 	if g.queue == nil {
 		return
 	}
-	charge := quota.Charge{Used: slices.Clone(g.used), Elastic: g.used.Above(g.spec.MinResources)}
-	stuck := wait.hopeless() || wait != nil && wait.Cause == Incomplete && !g.assembling
+	charge := quota.Charge{Used: slices.Clone(g.used), Elastic: g.used.Above(g.spec.MinResources), Leaving: slices.Clone(g.leaving)}
+	stuck := g.stuck() && (!g.rank.partial || !g.started || wait.Cause != Incomplete)
 	// A gang that runs with its minimum keeps the rest of its promise: a driver
-	// may yet ask for its executors.
+	// may yet ask for its executors. So does one that has lost a pod.
 	promised := g.spec.MinResources.Above(g.used)
-	if !g.declared || g.started && g.live() < max(g.spec.MinPods, 1) || g.admitted && !promised.Above(e.total).Equal(nil) {
+	if !g.declared || g.started && g.live() < max(g.spec.MinPods, 1) && (g.live() == 0 || g.count[Succeeded]+g.count[Failed] > 0) || g.admitted && !promised.Above(e.total).Equal(nil) {
 		promised = nil
 	}
 	switch {
 	case !g.admitted:
-	case stuck || wait != nil && wait.Cause == NoRoom:
+	case stuck || wait != nil && wait.Cause == NoRoom && !g.rank.partial:
 		charge.Idle = promised
 	default:
 		charge.Held = promised
@@ -204,5 +214,7 @@ func (e *Engine) setCharge(g *Gang, charge quota.Charge) {
 		e.outcome.Queues = append(e.outcome.Queues, q.name)
 	}
 	q.account.Recharge(g.charge, charge)
-	g.charge = charge
+	q.countUse(g.chargedAs, g.charge.Used, -1)
+	g.charge, g.chargedAs = charge, g.spec.Priority
+	q.countUse(g.chargedAs, charge.Used, 1)
 }

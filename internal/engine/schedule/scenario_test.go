@@ -64,7 +64,7 @@ type world struct {
 
 func newWorld() *world {
 	w := &world{
-		engine: schedule.New(placement.DefaultScoring()), space: vector.NewSpace(), now: time.Unix(1e9, 0),
+		engine: schedule.New(schedule.DefaultPolicy()), space: vector.NewSpace(), now: time.Unix(1e9, 0),
 		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{},
 	}
 	w.engine.SetQueue("default", schedule.QueueSpec{})

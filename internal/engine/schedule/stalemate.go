@@ -6,20 +6,20 @@ import "fairlead.dev/fairlead/internal/engine/quota"
 // down are other queues that cannot use theirs either, since their next gangs
 // are larger than what is left of it. Room would stand idle until something ended.
 func (e *Engine) breakStalemate() bool {
-	if e.assembling > 0 {
-		return false
-	}
 	var first *bucket
 	var needy []*queue // those that do wait for room
 	free := e.total.Above(e.nodes.Used()).Above(e.owed)
 	for _, q := range e.queues {
+		if q.assembling > 0 {
+			return false
+		}
 		for _, l := range q.lines {
 			for _, b := range l.Parked() {
 				wait := b.Note.wait
 				switch {
 				case wait.hopeless() || wait.Denial != nil && (wait.Denial.Bound == quota.Capability || wait.Denial.Bound == quota.Guarantees):
 				case wait.Cause == OverQuota:
-					if q.share = q.account.Share(); b.Note.least.Above(free).Equal(nil) && (first == nil || precedes(b.First(), first.First())) {
+					if q.share = q.account.Share(false); b.Note.least.Above(free).Equal(nil) && (first == nil || precedes(b.First(), first.First())) {
 						first = b
 					}
 				case wait.Cause == NoRoom || wait.Denial != nil && wait.Denial.Asked > free.At(wait.Denial.Resource):

@@ -15,9 +15,12 @@ const (
 	QueueClosed                  // its queue is closed
 	Behind                       // an earlier gang of its FIFO queue cannot start
 	NotAdmitted                  // see Denial
-	Incomplete                   // only Have of the Need pods exist, of Role if that is set
+	Incomplete                   // only Have of the Need pods exist, of Role if that is set; or subgroups of UnitKind
 	OverQuota                    // see Denial
 	NoRoom                       // see Shortage
+	Yielding                     // an earlier gang of its queue has long waited for the quota that it would take
+	Victims                      // room is held for it while others leave
+	Barred                       // see Detail
 	NotBound                     // binding failed; see Detail
 )
 
@@ -27,11 +30,13 @@ type Wait struct {
 	// Spare is true if the gang has its minimum, and only further pods wait.
 	Spare bool
 
-	Denial     *quota.Denial
-	Shortage   *placement.Shortage
-	Role       string
-	Need, Have int
-	Detail     string
+	Denial   *quota.Denial
+	Shortage *placement.Shortage
+	// Powerless is true if it may evict, but no victims would make it fit.
+	Powerless      bool
+	Role, UnitKind string
+	Need, Have     int
+	Detail         string
 }
 
 // hopeless reports whether nothing that other gangs do would end the wait. Such
@@ -45,7 +50,7 @@ func (w *Wait) hopeless() bool {
 	case w.Shortage != nil:
 		return w.Shortage.Never || w.Shortage.Particular
 	default:
-		return w.Cause == NoGang || w.Cause == NoQueue || w.Cause == QueueClosed || w.Cause == NotBound
+		return w.Cause == NoGang || w.Cause == NoQueue || w.Cause == QueueClosed || w.Cause == NotBound || w.Cause == Barred
 	}
 }
 

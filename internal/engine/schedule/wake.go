@@ -8,29 +8,38 @@ import (
 	"fairlead.dev/fairlead/internal/engine/quota"
 )
 
-// Almost any event might satisfy a pod's Rules, and asking them is slow, so a
-// gang that they keep refusing is asked less and less often.
+// Almost any event might satisfy a pod's Rules or turn up victims, and finding
+// out is slow, so a gang that keeps failing at that is tried less and less often.
 const (
 	minRetryDelay = 20 * time.Millisecond
 	maxRetryDelay = 2 * time.Second
 )
 
+func (g *Gang) delayRetry(now time.Time) {
+	g.retryDelay = min(max(2*g.retryDelay, minRetryDelay), maxRetryDelay)
+	g.retryAt = now.Add(g.retryDelay)
+}
+
 // wake puts back in line the parked buckets that the news could help.
 func (e *Engine) wake() {
-	due := func(b *bucket) bool {
-		if !e.helps(b) {
-			return false
-		}
-		g, shortage := b.First(), b.Note.wait.Shortage
-		if shortage != nil && shortage.Particular && e.now.Before(g.retryAt) {
-			e.revisit(g, g.retryAt)
-			return false
-		}
-		return true
-	}
+	var due []*bucket
 	for _, q := range e.queues {
-		q.lines[entering].Wake(due)
-		q.lines[placing].Wake(due)
+		for at, l := range q.lines {
+			due = due[:0]
+			for _, b := range l.Parked() {
+				if e.isDue(b, stage(at)) {
+					due = append(due, b)
+				}
+			}
+			next := 0
+			l.Wake(func(b *bucket) bool {
+				if next == len(due) || due[next] != b {
+					return false
+				}
+				next++
+				return true
+			})
+		}
 	}
 	if len(e.news.freed) > 0 {
 		e.news.freed = map[*placement.Node]struct{}{}
@@ -38,15 +47,32 @@ func (e *Engine) wake() {
 	e.news = news{freed: e.news.freed}
 }
 
-func (e *Engine) helps(b *bucket) bool {
-	account, wait := b.First().queue.account, b.Note.wait
+func (e *Engine) isDue(b *bucket, at stage) bool {
+	g, wait := b.First(), b.Note.wait
+	helps, slow := e.helps(b, at), wait.Shortage != nil && wait.Shortage.Particular
+	if happened := e.news.reviewed || e.news.disturbed || len(e.news.freed) > 0; !helps && happened &&
+		(wait.Cause == NoRoom && !wait.Shortage.Never || wait.Cause == OverQuota && !wait.hopeless()) {
+		helps, slow = len(e.backfilled[g.Name]) > 0 || e.mightEvict(g, b.Note.least), true
+	}
+	if helps && slow && e.now.Before(g.retryAt) {
+		e.revisit(g, g.retryAt)
+		return false
+	}
+	return helps
+}
+
+func (e *Engine) helps(b *bucket, at stage) bool {
+	g, wait := b.First(), b.Note.wait
 	switch wait.Cause {
 	case NotAdmitted:
-		return eased(wait.Denial, account.Admit(b.First().spec.MinResources, e.nodes.Used(), b.First().softest()))
+		is, _ := e.admission(g)
+		return is == nil || eased(wait.Denial, is.Denial)
+	case Yielding:
+		return !e.yieldsQuota(g, at, b.Note.least)
 	case OverQuota:
-		return eased(wait.Denial, account.Allow(b.Note.least, wait.Denial.Bound))
+		return eased(wait.Denial, g.queue.account.Allow(b.Note.least, wait.Denial.Bound))
 	case NoRoom:
-		return e.news.nodesChanged || !wait.Shortage.Never && e.makesRoom(b)
+		return e.news.nodesChanged || !wait.Shortage.Never && (wait.Shortage.Held && e.news.unheld || e.makesRoom(b))
 	default:
 		return false
 	}
