@@ -1,19 +1,17 @@
 package validation
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	names "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
 
@@ -36,42 +34,10 @@ func checkWorkload(wl, old *kueue.Workload) field.ErrorList {
 		problems = append(problems, unsupported(annotationsPath.Key(kueue.AllowedResourceFlavorsAnnotation), "concurrent admission"))
 	}
 	if old == nil {
-		return append(problems, AdmissionGates(wl.Annotations, nil, true)...)
+		return append(problems, claim.CheckGates(wl)...)
 	}
-	return slices.Concat(problems, AdmissionGates(wl.Annotations, old.Annotations, false), checkWorkloadChange(wl, old))
+	return slices.Concat(problems, claim.CheckGatesChange(old, wl), checkWorkloadChange(wl, old))
 }
-
-// AdmissionGates checks the annotation that keeps a job or a Workload out of
-// its queue. Once the object exists, names can only be taken out of it.
-func AdmissionGates(annotations, old map[string]string, creating bool) (problems field.ErrorList) {
-	const maxGateName = 63
-	text := annotations[kueue.AdmissionGatedByAnnotation]
-	if text == "" {
-		return nil
-	}
-	path, before := annotationsPath.Key(kueue.AdmissionGatedByAnnotation), map[string]bool{}
-	for name := range strings.SplitSeq(old[kueue.AdmissionGatedByAnnotation], ",") {
-		before[strings.TrimSpace(name)] = true
-	}
-	listed := map[string]bool{}
-	for name := range strings.SplitSeq(text, ",") {
-		switch name = strings.TrimSpace(name); {
-		case !creating && !before[name]:
-			problems = append(problems, field.Forbidden(path, fmt.Sprintf("%q cannot be added once the object is created", name)))
-		case !creating:
-		case listed[name]:
-			problems = append(problems, field.Duplicate(path, name))
-		case len(name) > maxGateName:
-			problems = append(problems, field.TooLong(path, name, maxGateName))
-		default:
-			problems = append(problems, names.IsDomainPrefixedPath(path, name)...)
-		}
-		listed[name] = true
-	}
-	return problems
-}
-
-func elastic(wl *kueue.Workload) bool { return wl.Annotations[kueue.ElasticJobAnnotation] == "true" }
 
 func checkPodSets(wl *kueue.Workload) (problems field.ErrorList) {
 	if len(wl.Spec.PodSets) == 0 {
@@ -89,7 +55,7 @@ func checkPodSets(wl *kueue.Workload) (problems field.ErrorList) {
 			problems = append(problems, field.Invalid(at, *set.MinCount, "must not exceed count"))
 		case partial:
 			problems = append(problems, field.Forbidden(at, "only one pod set may have it"))
-		case elastic(wl):
+		case claim.Elastic(wl):
 			problems = append(problems, field.Forbidden(at, "an elastic Workload cannot be admitted in part"))
 		}
 		partial = true
@@ -183,7 +149,7 @@ func checkWorkloadChange(wl, old *kueue.Workload) (problems field.ErrorList) {
 	}
 	for i, set := range wl.Spec.PodSets {
 		before := old.Spec.PodSets[i]
-		if elastic(old) {
+		if claim.Elastic(old) {
 			before.Count = min(before.Count, set.Count)
 		}
 		problems = append(problems, fixed(podSetsPath.Index(i), set, before, when)...)
