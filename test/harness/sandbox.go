@@ -191,7 +191,9 @@ func (e *Env) Reconfigure(fields string) {
 	if e.Sandbox == started {
 		e.T.Fatal("the shared sandbox keeps the default configuration")
 	}
-	e.KillManager()
+	if e.Sandbox.manager != nil {
+		e.KillManager()
+	}
 	e.Sandbox.configFile = writeConfig(e.T, filepath.Dir(string(e.Sandbox.Dir)), fields)
 	e.StartManager()
 }
