@@ -64,7 +64,7 @@ func (s *settings) apply(spec *schedulingv1beta1.QueueSpec) error {
 func createCommand(env *kit.Env) *cobra.Command {
 	var set settings
 	var state string
-	cmd := onQueue(env, "create", "Create a Queue", func(ctx context.Context, s session) error {
+	cmd := onQueue(env, "create", "Create a Queue, ClusterQueue, LocalQueue or ResourceFlavor", func(ctx context.Context, s session) error {
 		wanted := schedulingv1beta1.QueueState(state)
 		if wanted != schedulingv1beta1.QueueOpen && wanted != schedulingv1beta1.QueueClosed {
 			return fmt.Errorf("--state must be Open or Closed, not %q", state)

@@ -69,7 +69,7 @@ func (s session) say(outcome string) error {
 }
 
 func deleteCommand(env *kit.Env) *cobra.Command {
-	return onQueue(env, "delete", "Delete a Queue; its running pods stay, and the rest of its work waits", func(ctx context.Context, s session) error {
+	return onQueue(env, "delete", "Delete a Queue, whose running pods stay, or objects of the kind named first", func(ctx context.Context, s session) error {
 		queue, err := s.fetch(ctx)
 		if err != nil {
 			return err

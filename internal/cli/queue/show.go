@@ -15,7 +15,7 @@ import (
 )
 
 func listCommand(env *kit.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List Queues, the count of their PodGroups and what they hold", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Short: "List Queues and what they hold, or the kind named next", Args: cobra.NoArgs}
 	format := kit.OutputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		c, err := env.Connect()
@@ -33,7 +33,7 @@ func listCommand(env *kit.Env) *cobra.Command {
 
 func getCommand(env *kit.Env) *cobra.Command {
 	var format *kit.Format
-	cmd := onQueue(env, "get", "Show one Queue", func(ctx context.Context, s session) error {
+	cmd := onQueue(env, "get", "Show one Queue, or objects of the kind named first", func(ctx context.Context, s session) error {
 		queue, err := s.fetch(ctx)
 		if err != nil {
 			return err
