@@ -31,10 +31,11 @@ type commit struct {
 }
 
 type binding struct {
-	pod   *corev1.Pod
-	node  string
-	exam  *filters.Exam
-	bound bool
+	pod         *corev1.Pod
+	node        string
+	exam        *filters.Exam
+	annotations map[string]string
+	bound       bool
 }
 
 // commits is those under way.
@@ -57,7 +58,7 @@ func (s *Scheduler) commit(ctx context.Context, placed schedule.Placement) {
 		s.commits.byGang[c.gang] = c
 	}
 	for _, assignment := range placed.Pods {
-		b := &binding{pod: rulesOf(s.state.Pod(assignment.Pod.ID)).Object(), node: assignment.Pod.Node().Name}
+		b := &binding{pod: rulesOf(s.state.Pod(assignment.Pod.ID)).Object(), node: assignment.Pod.Node().Name, annotations: backfillRecord(placed.Backfill)}
 		if assignment.Exam != nil {
 			b.exam = assignment.Exam.(*filters.Exam)
 			b.exam.Keep()
@@ -106,7 +107,7 @@ func (c *commit) prepare(ctx context.Context) error {
 // stays reserved, since a binding that timed out may still have been stored.
 func (s *Scheduler) bind(ctx context.Context, b *binding) error {
 	request := &corev1.Binding{
-		ObjectMeta: metav1.ObjectMeta{Namespace: b.pod.Namespace, Name: b.pod.Name, UID: b.pod.UID},
+		ObjectMeta: metav1.ObjectMeta{Namespace: b.pod.Namespace, Name: b.pod.Name, UID: b.pod.UID, Annotations: b.annotations},
 		Target:     corev1.ObjectReference{Kind: "Node", Name: b.node},
 	}
 	backoff := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}

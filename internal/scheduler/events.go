@@ -29,6 +29,9 @@ func (s *Scheduler) nodeChanged(old, node *corev1.Node) {
 		!equality.Semantic.DeepEqual(old.Status.Allocatable, node.Status.Allocatable) ||
 		!reflect.DeepEqual(old.Status.Images, node.Status.Images) || !slices.Equal(old.Status.DeclaredFeatures, node.Status.DeclaredFeatures) {
 		s.state.SetNode(node.Name, resources.Offered(s.state.Space, node.Status.Allocatable))
+		s.state.Restrict(node.Name, node.Spec.Unschedulable || slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool {
+			return t.Effect != corev1.TaintEffectPreferNoSchedule
+		}))
 	}
 }
 
@@ -59,7 +62,9 @@ func (s *Scheduler) podChanged(old, pod *corev1.Pod) {
 	spec := schedule.PodSpec{
 		Role: member.Role, Priority: member.Priority, Index: member.Index, Name: pod.Name,
 		Ours: slices.Contains(s.names, pod.Spec.SchedulerName), Node: pod.Spec.NodeName,
+		Unit: member.Unit, Protected: member.Protected, ProtectedUntil: member.ProtectedUntil,
 	}
+	describeTimes(&spec, pod)
 	if member.Gang != "" {
 		spec.Gang = kube.Key{Namespace: pod.Namespace, Name: member.Gang}.String()
 	}
@@ -77,7 +82,7 @@ func (s *Scheduler) podChanged(old, pod *corev1.Pod) {
 		s.state.Reconsider(id)
 	}
 	if spec.State == schedule.Waiting {
-		class = s.filters.Class(&pod.Spec)
+		class = s.filters.Constrain(s.filters.Class(&pod.Spec), member.Constraint)
 	}
 	// As kube-scheduler does, charge the larger side of a resize under way.
 	request := resources.Vector(s.state.Space, podresources.PodRequests(pod, podresources.PodResourcesOptions{

@@ -4,6 +4,7 @@ package scheduler
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,6 +32,12 @@ type Membership struct {
 	Gang, Role string
 	Priority   int32
 	Index      int
+	Unit       schedule.UnitKey
+	// Protected pods are not evicted, and no pod is before ProtectedUntil.
+	Protected      bool
+	ProtectedUntil time.Time
+	// Constraint narrows and ranks the nodes beyond what the pod itself says.
+	Constraint filters.Constraint
 }
 
 // State is what Update and View give access to.
@@ -58,6 +65,7 @@ type Scheduler struct {
 	mu      sync.Mutex // guards the rest
 	state   State
 	commits commits
+	budgets []func(*corev1.Pod) []schedule.Budget
 	growing map[string]time.Time // when each incomplete gang last changed
 }
 
@@ -86,6 +94,7 @@ func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 	s.pods.OnChange(func(old, pod *corev1.Pod) { s.Update(func(State) { s.podChanged(old, pod) }) })
 	s.marker = kube.NewController(c, "waiting-pods", 4, s.markWaitingPods)
 	s.state.SetQueue(loneQueue, schedule.QueueSpec{})
+	s.watchBudgets()
 	c.Go(s.run)
 	return s, nil
 }
@@ -97,6 +106,16 @@ func (s *Scheduler) Group(dialect Dialect, further ...string) {
 
 // Names returns the scheduler names that pods may ask for.
 func (s *Scheduler) Names() []string { return s.names }
+
+// Refeed asks the dialect again about a gang's pods. Call it within Update.
+func (s *Scheduler) Refeed(gang kube.Key) {
+	if g := s.state.Gang(gang.String()); g != nil {
+		for _, p := range slices.Collect(g.Pods) {
+			pod := rulesOf(p).Object()
+			s.podChanged(pod, pod)
+		}
+	}
+}
 
 // OnOutcome calls listen after each pass, on the scheduler's goroutine. It must
 // not block or call View. What it changes in the state counts from the next
@@ -163,6 +182,7 @@ func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
 	for _, placed := range outcome.Placements {
 		s.commit(ctx, placed)
 	}
+	s.evict(ctx, outcome.Evictions)
 	if len(outcome.Release) > 0 {
 		s.release(ctx, outcome.Release)
 	}

@@ -107,6 +107,8 @@ func staleMarks(g *schedule.Gang, text explain.Text) (marks []mark) {
 		switch w.Cause {
 		case schedule.Incomplete, schedule.NoGang:
 			reason = ReasonIncomplete
+		case schedule.Victims:
+			reason = ReasonSchedulable
 		case schedule.NotBound:
 			reason = corev1.PodReasonSchedulerError
 		case schedule.NoRoom:
