@@ -109,8 +109,9 @@ func (g *Gauge) Lack(zone int) int {
 
 // Spot is where a pod would go.
 type Spot struct {
-	Pod  *Pod
-	Node *Node
+	Pod   *Pod
+	Shape *Shape // as it was then
+	Node  *Node
 }
 
 // Without returns where the ask's pods would go if the others were gone, or nil
@@ -125,7 +126,7 @@ func (c *Cluster) Without(gone []*Pod, a *Ask) (spots []Spot, examined bool) {
 		examined = shortage.Particular
 	} else {
 		for _, placed := range trial.journal {
-			spots, examined = append(spots, Spot{placed.Pod, placed.Pod.node}), examined || placed.Exam != nil
+			spots, examined = append(spots, Spot{placed.Pod, placed.Pod.Shape, placed.Pod.node}), examined || placed.Exam != nil
 		}
 		trial.Rollback()
 	}
@@ -142,8 +143,8 @@ func (c *Cluster) Hold(spots []Spot, sign int64) {
 	for _, spot := range spots {
 		n := spot.Node
 		c.countUsed(n, -1)
-		n.used.Add(spot.Pod.Shape.Request, sign)
-		n.held.Add(spot.Pod.Shape.Request, sign)
+		n.used.Add(spot.Shape.Request, sign)
+		n.held.Add(spot.Shape.Request, sign)
 		c.countUsed(n, 1)
 		c.changed(n)
 	}

@@ -157,7 +157,7 @@ func (e *Engine) ask(g *Gang) *placement.Ask {
 
 // signature is equal for gangs of a queue of which the later cannot go if the earlier cannot, Rules aside.
 func (e *Engine) signature(g *Gang) string {
-	if len(g.kinds) > 0 || g.count[Nominated] > 0 || g.counted() > 0 && (g.spec.Bound.Set || e.policy.Preempt) || len(e.backfilled[g.Name]) > 0 {
+	if len(g.kinds) > 0 || g.count[Nominated] > 0 || g.counted() > 0 && (g.spec.Bound.Set || e.policy.Preempt && g.mixed) || len(e.backfilled[g.Name]) > 0 {
 		return "\xfe" + g.Name
 	}
 	key, ask := []byte{0}, e.ask(g)

@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -81,6 +82,84 @@ func BenchmarkCompletion(b *testing.B) {
 				e.RemoveGang(running[0].Gang.Name)
 				next()
 				running = append(running[1:], e.Run(time.Time{}).Placements...)
+			}
+		})
+	}
+}
+
+// tree is 10,000 nodes in 4 zones of 5 blocks of 25 racks.
+func tree(policy schedule.Policy) *schedule.Engine {
+	e := cluster(10_000, 1)
+	e.Configure(policy)
+	var domains []placement.DomainSpec
+	for tier, size := range map[int]int{1: 20, 2: 500, 3: 2500} {
+		for i := range 10_000 / size {
+			d := placement.DomainSpec{Name: fmt.Sprint(tier, "-", i), Tier: tier}
+			if tier < 3 {
+				d.Parent = fmt.Sprint(tier+1, "-", i/map[int]int{1: 25, 2: 5}[tier])
+			}
+			for n := i * size; tier == 1 && n < (i+1)*size; n++ {
+				d.Nodes = append(d.Nodes, fmt.Sprintf("node-%05d", n))
+			}
+			domains = append(domains, d)
+		}
+	}
+	e.SetTopology(domains)
+	return e
+}
+
+// BenchmarkLargeGang times a gang of 1,024 whole-node pods, bound to one zone,
+// from its arrival to its placement or its list of victims.
+func BenchmarkLargeGang(b *testing.B) {
+	for _, load := range []struct {
+		name                    string
+		gangs, size, gpus, unit int // what runs already, and the size of the gang's subgroups
+	}{
+		{"placed", 500, 10, 8, 0},
+		{"placed in subgroups of 16", 500, 10, 8, 16},
+		{"preempting among 10,000 pods", 1000, 10, 8, 0},
+		{"preempting among 80,000 pods", 20_000, 4, 1, 0},
+	} {
+		b.Run(load.name, func(b *testing.B) {
+			policy := schedule.DefaultPolicy()
+			policy.Preempt = true
+			e := tree(policy)
+			for g := range load.gangs {
+				submit(e, g, load.size, 1, vector.Vector{1000, 1 << 30, 1, int64(load.gpus)})
+			}
+			for _, placed := range e.Run(time.Time{}).Placements {
+				for _, a := range placed.Pods {
+					spec := e.Pod(a.Pod.ID).Spec()
+					spec.State, spec.Ours = schedule.Running, true
+					e.SetPod(a.Pod.ID, spec)
+				}
+			}
+			e.Run(time.Time{})
+			spec := schedule.GangSpec{Queue: "q0", Priority: 1, MinPods: 1024, Bound: schedule.BoundSpec{Set: true, Tier: 3}}
+			if load.unit > 0 {
+				spec.Units = map[string]schedule.UnitSpec{"u": {Size: load.unit, Min: 1024 / load.unit, Bound: schedule.BoundSpec{Set: true, Tier: 1}}}
+			}
+			for i := 0; b.Loop(); i++ {
+				shape := placement.NewShape(placement.Class{}, vector.Vector{2000 + int64(i), 1 << 30, 1, 8}) // nothing is cached for it
+				e.SetGang("large", spec, schedule.Queued)
+				for p := range 1024 {
+					unit := schedule.UnitKey{Kind: "u", Name: fmt.Sprint(p / cmp.Or(load.unit, 1024))}
+					e.SetPod(fmt.Sprint(p), schedule.PodSpec{Gang: "large", Index: p, Unit: unit, Shape: shape, State: schedule.Waiting})
+				}
+				outcome := e.Run(time.Time{})
+				b.StopTimer()
+				if len(outcome.Placements)+len(outcome.Evictions) == 0 {
+					b.Fatalf("it waits: %+v", e.Gang("large").Wait())
+				}
+				for _, eviction := range outcome.Evictions {
+					e.Reprieve(eviction.Pod.ID(), schedule.Running, time.Time{})
+				}
+				for p := range 1024 {
+					e.RemovePod(fmt.Sprint(p))
+				}
+				e.RemoveGang("large")
+				e.Run(time.Time{})
+				b.StartTimer()
 			}
 		})
 	}

@@ -44,7 +44,7 @@ func (e *Engine) preemptable(g *Gang, ask *placement.Ask) (bundles []*bundle) {
 		}
 	}
 	// Within the gang, only a spare pod gives way, and only to a higher one.
-	if g.rank.whole {
+	if g.rank.whole && g.mixed {
 		lowest := e.pods[ask.Parts[len(ask.Parts)-1].Pods[0].ID].spec.Priority
 		bundles = e.bundle(bundles, g, g, like, func(p *Pod) bool { return p.spec.Priority < lowest })
 	}

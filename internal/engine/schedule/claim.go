@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"fairlead.dev/fairlead/internal/engine/placement"
+	"fairlead.dev/fairlead/internal/engine/quota"
 )
 
 // claim holds nodes for the first gang in line that lacks them. Gangs that can
@@ -36,18 +37,26 @@ const (
 // many gangs of equal priority can, so the claimant starts in the end.
 func (e *Engine) outranks(g, claimant *Gang) bool {
 	switch {
-	case g == claimant || g.place.Bucket == claimant.place.Bucket:
+	case g == claimant || g == e.entitled || g.place.Bucket == claimant.place.Bucket:
 		return true
 	case g.rank.partial != claimant.rank.partial:
 		return g.rank.partial
 	case g.queue == claimant.queue:
 		return ahead(g, claimant)
+	case claimant.overShare():
+		return true
 	case g.queue.spec.Priority != claimant.queue.spec.Priority:
 		return g.queue.spec.Priority > claimant.queue.spec.Priority
 	case g.overdue(e.now) != claimant.overdue(e.now):
 		return g.overdue(e.now)
 	}
 	return !g.rank.whole && g.rank.created.Before(claimant.rank.created)
+}
+
+// overShare reports whether a gang that was refused nodes must also wait for
+// its own queue's jobs to end. Until then it holds nodes against those alone.
+func (g *Gang) overShare() bool {
+	return g.queue.account.Allow(g.refused, g.softest()) != nil
 }
 
 func (e *Engine) endsBy(g *Gang, start time.Time) bool {
@@ -152,7 +161,7 @@ func (e *Engine) elect() {
 	var contenders []*Gang
 	for _, q := range e.queues {
 		for _, b := range q.lines[placing].Parked() {
-			if g := b.First(); contends(b.Note.wait) && !e.now.Before(g.futileUntil) && e.claimOf(g) == nil && q.account.Allow(b.Note.least, g.softest()) == nil {
+			if g := b.First(); contends(b.Note.wait) && !e.now.Before(g.futileUntil) && e.claimOf(g) == nil && mayCome(q.account.Allow(g.refused, g.softest())) {
 				q.share, contenders = q.account.Share(false), append(contenders, g)
 			}
 		}
@@ -165,7 +174,7 @@ func (e *Engine) elect() {
 	})
 	for _, g := range contenders[:min(len(contenders), maxContenders)] {
 		rivals := slices.DeleteFunc(slices.Clone(e.claims), func(c *claim) bool { return !e.compete(g, c.gang) })
-		if !slices.ContainsFunc(rivals, func(c *claim) bool { return !e.outranks(g, c.gang) }) {
+		if !slices.ContainsFunc(rivals, func(c *claim) bool { return !e.outranks(g, c.gang) || g.queue != c.gang.queue && g.overShare() }) {
 			for _, c := range rivals {
 				e.dropClaim(c)
 			}
@@ -174,6 +183,9 @@ func (e *Engine) elect() {
 	}
 	e.contested = false
 }
+
+// mayCome reports whether a denial, if there is one, would lift as the queue's own jobs end.
+func mayCome(denial *quota.Denial) bool { return denial == nil || denial.Asked <= denial.Limit }
 
 // compete reports whether some node could take pods of both gangs.
 func (e *Engine) compete(a, b *Gang) bool {

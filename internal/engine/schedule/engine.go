@@ -30,6 +30,7 @@ type Engine struct {
 	pods     map[string]*Pod
 
 	now     time.Time
+	runs    int
 	dirty   []*Gang
 	news    news
 	alarms  *heap.Heap[alarm]
@@ -45,6 +46,7 @@ type Engine struct {
 	backfilled map[string]map[*Pod]struct{} // by claimant
 
 	nominees  []*Gang
+	entitled  *Gang // the nominee that is now taking the room made for it
 	leaving   map[*Pod]struct{}
 	budgetsOf func(pod string) []Budget
 	debts     map[string]int // evictions that each budget does not show yet

@@ -91,7 +91,7 @@ func (e *Engine) mightEvict(g *Gang, least vector.Vector) bool {
 	if g.spec.NeverEvicts || g.spec.Prepaid {
 		return false
 	}
-	if e.policy.Preempt && (g.live() > 0 && len(g.parts) > 0 || len(g.queue.usedBelow(g.spec.Priority)) > 0) {
+	if e.policy.Preempt && (g.mixed && g.live() > 0 || len(g.queue.usedBelow(g.spec.Priority)) > 0) {
 		return true
 	}
 	if owed := e.owedTo(g, least); len(owed) > 0 {
@@ -107,6 +107,9 @@ func (e *Engine) mightEvict(g *Gang, least vector.Vector) bool {
 
 // evictFor makes room for the ask if it may, and nominates its pods.
 func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, softest quota.Bound, wait *Wait) bool {
+	if g == e.entitled {
+		return false
+	}
 	var tries [][]*bundle
 	if overdue := e.overdueFor(g); len(overdue) > 0 {
 		tries = append(tries, overdue)
@@ -192,30 +195,24 @@ func (e *Engine) settleNominees() {
 			continue
 		}
 		target := g.counted()
+		if cleared {
+			e.entitled = g
+		}
 		e.denominate(g)
 		for e.reviewDirty(); g.admitted && g.counted() < target && g.place.Bucket != nil; e.reviewDirty() {
 			before, b := g.counted(), g.isolate()
 			if b.First() != g {
 				break
 			}
-			if cleared {
-				// If it fails now, someone took the room, and more evictions must wait.
-				was := g.evictAfter
-				g.evictAfter = e.now.Add(time.Nanosecond)
-				e.tryPlace(b, quota.Capability)
-				g.evictAfter = was
-			} else {
-				e.tryPlace(b, quota.Share)
-			}
-			if g.counted() == before {
-				if cleared {
-					g.delayEviction(e.now)
-				}
+			if e.tryPlace(b, quota.Share); g.counted() == before {
 				break
 			}
 		}
-		if cleared && g.counted() >= target {
+		if e.entitled = nil; cleared && g.counted() >= target {
 			g.evictDelay = 0
+		} else if cleared {
+			g.delayEviction(e.now) // someone took the room
+			e.revisit(g, g.evictAfter)
 		}
 	}
 }

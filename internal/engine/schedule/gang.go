@@ -75,6 +75,8 @@ type Gang struct {
 	parts     map[partKey]*part
 	units     map[UnitKey]unit
 	sociable  int
+	priority  int32 // of its first pod
+	mixed     bool  // some pod has had another
 	leaving   vector.Vector
 	used      vector.Vector
 	waiting   vector.Vector
@@ -98,6 +100,9 @@ type Gang struct {
 	restCause       string
 	retryAt         time.Time // of a gang that Rules refused
 	retryDelay      time.Duration
+	refused         vector.Vector // what it last asked for in vain
+	wokenAt         [2]int
+	wakes           int
 	futileUntil     time.Time
 
 	nominated  int
@@ -217,7 +222,10 @@ func (e *Engine) leaveQueue(g *Gang) {
 }
 
 func (g *Gang) join(p *Pod) {
-	g.pods[p] = struct{}{}
+	if len(g.pods) == 0 {
+		g.priority = p.spec.Priority
+	}
+	g.pods[p], g.mixed = struct{}{}, g.mixed || p.spec.Priority != g.priority
 	g.tally(p, 1)
 	if p.spec.State == Waiting {
 		g.enlist(p)

@@ -28,11 +28,14 @@ func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 			b.Note.shapes = append(b.Note.shapes, shape)
 		}
 	}
+	if g == e.entitled {
+		softest = quota.Capability
+	}
 	wait := e.attempt(g, ask, &b.Note.least, min(softest, g.softest()))
 	if wait == nil {
 		return
 	}
-	wait.Spare = g.rank.whole
+	wait.Spare, g.refused = g.rank.whole, b.Note.least
 	if shortage := wait.Shortage; shortage != nil {
 		if shortage.Exam != nil {
 			e.outcome.Refused = append(e.outcome.Refused, shortage.Exam)

@@ -45,7 +45,7 @@ func (m *model) setNode(t *rapid.T) {
 }
 
 func (m *model) setQueue(t *rapid.T) {
-	spec := schedule.QueueSpec{Terms: quota.Terms{Weight: between(t, 1, 3)}, Priority: between(t, 0, 1), Closed: between(t, 0, 9) == 9, FIFO: between(t, 0, 4) == 4}
+	spec := schedule.QueueSpec{Terms: quota.Terms{Weight: between(t, 1, 3)}, Priority: between(t, 0, 1), Reclaimable: true, Closed: between(t, 0, 9) == 9, FIFO: between(t, 0, 4) == 4}
 	if between(t, 0, 2) == 2 {
 		spec.Capability = map[vector.Dim]int64{vector.CPU: int64(between(t, 1, 12))}
 	}
@@ -61,7 +61,7 @@ func (m *model) addGang(t *rapid.T) {
 	m.serial++
 	name := fmt.Sprint("g", m.serial)
 	spec := schedule.GangSpec{Queue: fmt.Sprint("q", between(t, 0, 2)), Priority: int32(between(t, 0, 2)), Sequence: uint64(m.serial), MinByRole: map[string]int{}}
-	total := 0
+	total, runTime := 0, time.Duration(between(t, 0, 3))*time.Minute
 	for role := range between(t, 1, 3) {
 		count, parity := between(t, 1, 5), between(t, 0, 4)
 		shape := placement.NewShape(placement.Class{Key: fmt.Sprint(parity), Judge: func(n *placement.Node) placement.Verdict {
@@ -69,7 +69,7 @@ func (m *model) addGang(t *rapid.T) {
 		}}, vector.Vector{int64(between(t, 0, 3)), 0, 1, int64(between(t, 0, 1))})
 		for i := range count {
 			id := fmt.Sprint(name, "-", role, "-", i)
-			m.setPod(id, schedule.PodSpec{Gang: name, Role: fmt.Sprint(role), Index: i, Name: id, Ours: true, Shape: shape, State: schedule.Waiting})
+			m.setPod(id, schedule.PodSpec{Gang: name, Role: fmt.Sprint(role), Index: i, Name: id, Ours: true, Shape: shape, State: schedule.Waiting, Priority: int32(role % 2), RunTime: runTime})
 		}
 		spec.MinByRole[fmt.Sprint(role)] = between(t, 0, count)
 		spec.MinPods += spec.MinByRole[fmt.Sprint(role)]
@@ -116,7 +116,7 @@ func (m *model) run(t *rapid.T) {
 			if spec.State != schedule.Waiting || spec.Shape.Class.Judge(a.Pod.Node()).Refusal != "" {
 				t.Fatalf("%s must not go to %s", a.Pod.ID, node)
 			}
-			spec.State, spec.Node = schedule.Running, node
+			spec.State, spec.Node, spec.Started = schedule.Running, node, m.now
 			m.setPod(a.Pod.ID, spec)
 			added.Add(spec.Shape.Request, 1)
 			load := m.used(func(p schedule.PodSpec) bool { return p.Node == node })
@@ -134,6 +134,11 @@ func (m *model) run(t *rapid.T) {
 	}
 	if again := m.engine.Run(m.now); len(again.Placements)+len(again.Admitted) > 0 {
 		t.Fatalf("a second run found more to do: %+v", again)
+	}
+	for name := range m.gangs {
+		if m.engine.Gang(name).Count(schedule.Nominated) > 0 {
+			return // it is charged ahead of time
+		}
 	}
 	for name := range m.queues {
 		if !m.engine.Used(name).Equal(m.usedBy(name)) {
@@ -184,7 +189,7 @@ func (m *model) checkWaiting(t *rapid.T) {
 				room += int(fit)
 			}
 		}
-		if room >= g.Wait().Shortage.Need {
+		if room >= g.Wait().Shortage.Need && !g.Wait().Shortage.Held {
 			t.Fatalf("%s waits for nodes though %d pods fit and it needs %d", name, room, g.Wait().Shortage.Need)
 		}
 	}
@@ -194,8 +199,10 @@ func (m *model) checkWaiting(t *rapid.T) {
 // partly placed, no capability is passed, and nothing waits that has room.
 func TestRandomHistories(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
+		policy := schedule.DefaultPolicy()
+		policy.Preempt, policy.Reclaim, policy.Sharing = between(t, 0, 2) == 2, between(t, 0, 2) == 2, quota.Sharing(between(t, 0, 1))
 		m := &model{
-			engine: schedule.New(schedule.DefaultPolicy()), now: time.Unix(1e9, 0),
+			engine: schedule.New(policy), now: time.Unix(1e9, 0),
 			nodes: map[string]vector.Vector{}, queues: map[string]schedule.QueueSpec{}, gangs: map[string]schedule.GangSpec{}, pods: map[string]schedule.PodSpec{},
 		}
 		for range 4 {
@@ -239,7 +246,8 @@ func TestRandomHistories(t *testing.T) {
 				delete(m.gangs, name)
 				m.engine.RemoveGang(name)
 			},
-			"wait": func(*rapid.T) { m.now = m.now.Add(40 * time.Second) },
+			"reprieve": func(t *rapid.T) { m.engine.Reprieve(pick(t, m.pods), schedule.Running, m.now) },
+			"wait":     func(*rapid.T) { m.now = m.now.Add(40 * time.Second) },
 		})
 		m.run(t)
 	})

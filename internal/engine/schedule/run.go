@@ -9,7 +9,7 @@ import (
 
 // Run admits and places everything that can go.
 func (e *Engine) Run(now time.Time) Outcome {
-	e.now = now
+	e.now, e.runs = now, e.runs+1
 	e.outcome.Workloads = e.Workloads.Run(now)
 	e.ringAlarms()
 	e.measure()

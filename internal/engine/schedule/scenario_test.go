@@ -23,17 +23,22 @@ import (
 
 // TestScenarios runs the files in testdata; -rewrite updates their results.
 //
-// A block is "new" (an empty cluster) or "then", followed by lines of:
+// A block is "new [preempt] [reclaim] [capacity] [spares-only]" (an empty cluster)
+// or "then", followed by lines of:
 //
 //	nodes PREFIX count RESOURCES        makes PREFIX1, PREFIX2...
-//	drop NODE
-//	queue NAME [weight= priority= closed fifo cap.RESOURCE= guarantee.RESOURCE=]
-//	gang NAME [queue= priority= min= min.ROLE= needs.RESOURCE=]
-//	pods GANG count [role= priority= on=NODE-PREFIX] RESOURCES
+//	drop NODE | taint NODE
+//	domain NAME tier= [in=DOMAIN]       holds the nodes whose names start with its own
+//	queue NAME [weight= priority= closed fifo in= keeps cap.RESOURCE= guarantee.RESOURCE= deserved.RESOURCE=]
+//	gang NAME [queue= priority= min= min.ROLE= needs.RESOURCE= tier=N|soft
+//	          unit=SIZE units=MIN unit-tier=N]
+//	pods GANG count [role= priority= on=NODE-PREFIX runs= protected] RESOURCES
 //	job NAME count ... RESOURCES        a gang that makes its pods once admitted
 //	other NODE RESOURCES                a pod that belongs to no gang
 //	finish GANG | delete GANG | lose POD
 //	refuse POD | allow POD              whether its binding fails
+//	budget GANG allowed=
+//	linger on|off                       whether evicted pods take their time
 //	wait DURATION
 //
 // The result lists what was decided, then every gang that waits, and why.
@@ -42,7 +47,12 @@ func TestScenarios(t *testing.T) {
 		var w *world
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
 			if d.Cmd == "new" {
-				w = newWorld()
+				policy := schedule.DefaultPolicy()
+				policy.Preempt, policy.Reclaim, policy.WholeGangs = d.HasArg("preempt"), d.HasArg("reclaim"), !d.HasArg("spares-only")
+				if d.HasArg("capacity") {
+					policy.Sharing = quota.Capacity
+				}
+				w = newWorld(policy)
 			}
 			for line := range strings.Lines(d.Input) {
 				w.do(t, strings.Fields(line))
@@ -60,14 +70,25 @@ type world struct {
 	pods    map[string]schedule.PodSpec
 	onAdmit map[string]func()
 	refused map[string]bool
+	nodes   []string
+	domains []placement.DomainSpec
+	budgets map[string]int
+	linger  bool
+	evicted []string
 }
 
-func newWorld() *world {
+func newWorld(policy schedule.Policy) *world {
 	w := &world{
-		engine: schedule.New(schedule.DefaultPolicy()), space: vector.NewSpace(), now: time.Unix(1e9, 0),
-		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{},
+		engine: schedule.New(policy), space: vector.NewSpace(), now: time.Unix(1e9, 0),
+		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{}, budgets: map[string]int{},
 	}
-	w.engine.SetQueue("default", schedule.QueueSpec{})
+	w.engine.SetQueue("default", schedule.QueueSpec{Reclaimable: true})
+	w.engine.SetBudgets(func(pod string) []schedule.Budget {
+		if allowed, ok := w.budgets[w.pods[pod].Gang]; ok {
+			return []schedule.Budget{{Name: w.pods[pod].Gang, Allowed: allowed}}
+		}
+		return nil
+	})
 	return w
 }
 
@@ -103,10 +124,22 @@ func (w *world) do(t *testing.T, words []string) {
 		allocatable := w.amounts(o, "")
 		allocatable.Set(vector.Pods, int64(o.int("pods", 110)))
 		for i := range count {
+			w.nodes = append(w.nodes, fmt.Sprint(name, i+1))
 			w.engine.SetNode(fmt.Sprint(name, i+1), allocatable)
 		}
 	case "drop":
 		w.engine.RemoveNode(name)
+	case "taint":
+		w.engine.Restrict(name, true)
+	case "domain":
+		nodes := slices.DeleteFunc(slices.Clone(w.nodes), func(node string) bool { return !strings.HasPrefix(node, name) })
+		w.domains = append(w.domains, placement.DomainSpec{Name: name, Parent: o["in"], Tier: o.int("tier", 1), Nodes: nodes})
+		w.engine.SetTopology(w.domains)
+	case "budget":
+		w.budgets[name] = o.int("allowed", 0)
+		w.engine.Disturb()
+	case "linger":
+		w.linger = name == "on"
 	case "queue":
 		w.setQueue(name, o)
 	case "gang":
@@ -149,8 +182,9 @@ func (w *world) do(t *testing.T, words []string) {
 func (w *world) setQueue(name string, o options) {
 	_, closed := o["closed"]
 	_, fifo := o["fifo"]
-	terms := quota.Terms{Weight: o.int("weight", 1), Guarantee: w.amounts(o, "guarantee."), Capability: maps.Collect(w.amounts(o, "cap.").All)}
-	w.engine.SetQueue(name, schedule.QueueSpec{Terms: terms, Priority: o.int("priority", 0), Closed: closed, FIFO: fifo})
+	_, keeps := o["keeps"]
+	terms := quota.Terms{Deserved: w.amounts(o, "deserved."), Weight: o.int("weight", 1), Guarantee: w.amounts(o, "guarantee."), Capability: maps.Collect(w.amounts(o, "cap.").All)}
+	w.engine.SetQueue(name, schedule.QueueSpec{Terms: terms, Priority: o.int("priority", 0), Closed: closed, FIFO: fifo, Parent: o["in"], Reclaimable: !keeps})
 }
 
 func (w *world) list(gang string) {
@@ -162,8 +196,14 @@ func (w *world) list(gang string) {
 func (w *world) setGang(name string, o options, minimum int, needs vector.Vector) {
 	w.list(name)
 	spec := schedule.GangSpec{
-		Queue: "default", Priority: int32(o.int("priority", 0)), Sequence: uint64(len(w.gangs)),
+		Queue: "default", Priority: int32(o.int("priority", 0)), Created: w.now, Sequence: uint64(len(w.gangs)),
 		MinPods: minimum, MinByRole: map[string]int{}, MinResources: needs,
+	}
+	bound := func(key string) schedule.BoundSpec {
+		return schedule.BoundSpec{Set: o[key] != "", Tier: o.int(key, placement.TopTier)}
+	}
+	if spec.Bound = bound("tier"); o["unit"] != "" {
+		spec.Units = map[string]schedule.UnitSpec{"part": {Size: o.int("unit", 0), Min: o.int("units", 0), Bound: bound("unit-tier")}}
 	}
 	for key := range o {
 		if role, ok := strings.CutPrefix(key, "min."); ok {
@@ -191,7 +231,12 @@ func (w *world) addPods(gang string, count int, o options) {
 	for i := 0; count > 0; i++ {
 		id := fmt.Sprintf("%s-%s%d", gang, o["role"], i)
 		if _, exists := w.pods[id]; !exists {
-			w.set(id, schedule.PodSpec{Gang: gang, Role: o["role"], Priority: int32(o.int("priority", 0)), Index: i, Name: id, Ours: true, Shape: w.shape(o), State: schedule.Waiting})
+			spec := schedule.PodSpec{Gang: gang, Role: o["role"], Priority: int32(o.int("priority", 0)), Index: i, Name: id, Ours: true, Shape: w.shape(o), State: schedule.Waiting}
+			spec.RunTime, _ = time.ParseDuration(o["runs"]) // zero if there is none
+			if _, spec.Protected = o["protected"]; o["unit"] != "" {
+				spec.Unit = schedule.UnitKey{Kind: "part", Name: fmt.Sprint(i / o.int("unit", 1))}
+			}
+			w.set(id, spec)
 			count--
 		}
 	}
@@ -207,13 +252,29 @@ func (w *world) remove(id string) {
 	w.engine.RemovePod(id)
 }
 
+// replaceEvicted ends the evicted pods and creates them again, as their controllers would.
+func (w *world) replaceEvicted() {
+	for ; !w.linger && len(w.evicted) > 0; w.evicted = w.evicted[1:] {
+		id := w.evicted[0]
+		spec := w.pods[id]
+		w.remove(id)
+		spec.State, spec.Node, spec.Started = schedule.Waiting, "", time.Time{}
+		w.set(id, spec)
+	}
+}
+
 // settle plays the API server and the Job controller until nothing more happens.
 func (w *world) settle() string {
 	var out strings.Builder
 	placed, order := map[string][]string{}, []string{}
 	for busy := true; busy; {
+		w.replaceEvicted()
 		outcome := w.engine.Run(w.now)
-		busy = len(outcome.Admitted)+len(outcome.Placements)+len(outcome.Release) > 0
+		busy = len(outcome.Admitted)+len(outcome.Placements)+len(outcome.Release)+len(outcome.Evictions) > 0
+		for _, eviction := range outcome.Evictions {
+			fmt.Fprintf(&out, "%s evicts %s (%s)\n", eviction.Claimant.Name, eviction.Pod.ID(), []string{"preempted", "reclaimed", "overran"}[eviction.Ground])
+			w.evicted = append(w.evicted, eviction.Pod.ID())
+		}
 		for _, p := range outcome.Placements {
 			if placed[p.Gang.Name] == nil {
 				order = append(order, p.Gang.Name)
@@ -224,7 +285,7 @@ func (w *world) settle() string {
 				if spec := w.pods[id]; w.refused[id] {
 					w.engine.Unbind(id, "pod "+id+" was refused", w.now)
 				} else {
-					spec.State, spec.Node = schedule.Running, a.Pod.Node().Name
+					spec.State, spec.Node, spec.Started = schedule.Running, a.Pod.Node().Name, w.now
 					w.set(id, spec)
 				}
 			}

@@ -58,8 +58,16 @@ func (e *Engine) isDue(b *bucket, at stage) bool {
 		e.revisit(g, g.retryAt)
 		return false
 	}
-	return helps
+	// Gangs that are refused can wake each other, as holds pass between them.
+	// That must end even if none of them gets anywhere.
+	if progress := [...]int{e.runs, len(e.outcome.Placements) + len(e.outcome.Admitted) + len(e.outcome.Evictions)}; g.wokenAt != progress {
+		g.wokenAt, g.wakes = progress, 0
+	}
+	g.wakes += btoi(helps)
+	return helps && g.wakes <= maxWakes
 }
+
+const maxWakes = 4
 
 func (e *Engine) helps(b *bucket, at stage) bool {
 	g, wait := b.First(), b.Note.wait

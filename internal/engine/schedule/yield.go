@@ -14,7 +14,7 @@ const QuotaPatience = 5 * time.Minute
 // yieldsQuota reports whether g, by taking this much, would keep an earlier gang
 // of its queue from quota that it has long waited for.
 func (e *Engine) yieldsQuota(g *Gang, at stage, amount vector.Vector) bool {
-	if !e.policy.Reserve || g.rank.partial {
+	if !e.policy.Reserve || g.rank.partial || g == e.entitled {
 		return false
 	}
 	account := g.queue.account
