@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/storage/names"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/job/plugins"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
@@ -32,8 +34,18 @@ var (
 )
 
 func (a admitter) job(ctx context.Context, request webhook.Request[*batchv1alpha1.Job]) (field.ErrorList, error) {
+	problems := checkJob(request)
+	if request.Old != nil {
+		return problems, nil
+	}
+	refusal, err := a.checkQueue(ctx, cmp.Or(request.Object.Spec.Queue, schedulingv1beta1.DefaultQueue))
+	return append(problems, refusal...), err
+}
+
+// checkJob defaults the Job, and covers all that does not depend on the cluster.
+func checkJob(request webhook.Request[*batchv1alpha1.Job]) field.ErrorList {
 	if problem := checkSize(&request.Object.Spec); problem != nil {
-		return field.ErrorList{problem}, nil
+		return field.ErrorList{problem}
 	}
 	request.Object.Default()
 	if request.Old != nil {
@@ -47,11 +59,11 @@ func (a admitter) job(ctx context.Context, request webhook.Request[*batchv1alpha
 		job.Name, namePath = names.SimpleNameGenerator.GenerateName(job.GenerateName), field.NewPath("metadata", "generateName")
 	}
 	if problems := invalid(namePath, job.Name, slices.Concat(content.IsDNS1123Subdomain(job.Name), content.IsLabelValue(job.Name))); len(problems) > 0 {
-		return problems, nil
+		return problems
 	}
 
 	if problems := checkHostLists(job); len(problems) > 0 {
-		return problems, nil
+		return problems
 	}
 	set, problems := plugins.Parse(job)
 	problems = append(problems, checkCounts(job)...)
@@ -59,15 +71,14 @@ func (a admitter) job(ctx context.Context, request webhook.Request[*batchv1alpha
 		problems = append(problems, invalid(specPath.Child("priorityClassName"), name, content.IsDNS1123Subdomain(name))...)
 	}
 	if request.Old != nil {
-		return append(problems, checkUpdate(request.Old.Spec, job.Spec)...), nil
+		return append(problems, checkUpdate(request.Old.Spec, job.Spec)...)
 	}
 	problems = append(problems, checkFixedFields(&job.Spec)...)
 	// Pods are built only from a Job that is otherwise sound.
 	if len(problems) == 0 {
 		problems = checkTemplates(job, set)
 	}
-	refusal, err := a.checkQueue(ctx, job.Spec.Queue)
-	return append(problems, refusal...), err
+	return problems
 }
 
 // checkSize comes before all else, which may then loop over replicas and add them up.
