@@ -77,6 +77,28 @@ func TestQueuedJobIsPreemptedAndRestored(t *testing.T) {
 	r.awaitPods("job-name=high", 0, 0)
 }
 
+func TestQueuedJobLosesNoIndexToAnEviction(t *testing.T) {
+	r := parallelQueuedRig(t)
+	r.queue("q", quotaOfCPU("spot=3"))
+	r.MustApply(queuedJob(`j, labels: {$Q}, annotations: {~/job-min-parallelism: "1", ~/job-completions-equal-parallelism: "true"}`,
+		"parallelism: 3, completions: 3, completionMode: Indexed"))
+	for _, pod := range r.awaitPods("", 3, 0) {
+		if pod.Labels[batchv1.JobCompletionIndexAnnotation] != "2" {
+			r.Exit(pod.Name, 0)
+		}
+	}
+	wl := r.awaitWorkload("j", "with two pods done", func(wl *kueue.Workload) bool { return state.Reclaimable(wl, "main") == 2 })
+	r.setActive(wl.Name, false)
+	r.awaitCondition("j", kueue.WorkloadRequeued, kueue.ReasonDeactivated)
+	r.setActive(wl.Name, true)
+	job := harness.Await(r.Env, "j", "to resume", func(job *batchv1.Job) bool { return !*job.Spec.Suspend })
+	if *job.Spec.Completions != 3 {
+		t.Fatalf("the Job resumed with %d completions", *job.Spec.Completions)
+	}
+	r.awaitPods(batchv1.JobCompletionIndexAnnotation+"=2", 1, 0)
+	r.awaitLoad("q", "pending=0 reserving=1 admitted=1 reserved=1 used=1 borrowed=0")
+}
+
 func TestQueuedJobFollowsItsEdits(t *testing.T) {
 	r := parallelQueuedRig(t)
 	r.queue("q", quotaOfCPU("spot=3"))

@@ -38,7 +38,9 @@ func TestGangBindsWholeOrNotAtAll(t *testing.T) {
 	e.Must(harness.Delete[*corev1.Pod](e, "g-2"))
 	awaitGroupIn(e, "g", schedulingv1beta1.PodGroupUnknown)
 	awaitGangSays(e, "g", "needs 3 pods and has 2")
-	e.Must(harness.Update(e, "g", func(g *schedulingv1beta1.PodGroup) { g.Spec.MinMember, g.Status = 2, schedulingv1beta1.PodGroupStatus{} }))
+	e.Must(harness.Update(e, "g", func(g *schedulingv1beta1.PodGroup) {
+		g.Spec.MinMember, g.Status = 2, schedulingv1beta1.PodGroupStatus{}
+	}))
 	awaitGroupIn(e, "g", schedulingv1beta1.PodGroupRunning)
 	e.Exit("g-0", 0)
 	e.Exit("g-1", 1)

@@ -57,6 +57,16 @@ func (v *view) setParallelism(edited workload.Object, wl *kueue.Workload, count 
 	}
 }
 
+// admittedSize is the parallelism that a Job starts with. Pods that are done were
+// not asked for, so a grant of all the others is a grant in full.
+func (v *view) admittedSize(wl *kueue.Workload, set *kueue.PodSet) int32 {
+	own, pods := v.sets[0], granted(wl, set)
+	if own.Count == set.Count && own.Count-max(0, v.reader.Reclaimable(v.tree, own)) <= pods {
+		return set.Count
+	}
+	return pods
+}
+
 // clearStartTime reports whether it had to. Before Kubernetes 1.36, nothing else
 // does, and the template of a Job that has a start time cannot change.
 func (j *job) clearStartTime(ctx context.Context) (bool, error) {

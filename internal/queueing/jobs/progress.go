@@ -31,8 +31,8 @@ func (j *job) noteProgress(ctx context.Context, wl *kueue.Workload) error {
 	return nil
 }
 
-// progress enters in wl what the job's pods have come to, and reports whether that is news.
-func (j *job) progress(wl *kueue.Workload) bool {
+// reclaim enters in wl the pods that need no quota any more, and reports whether that is news.
+func (j *job) reclaim(wl *kueue.Workload) bool {
 	var reclaimable []kueue.ReclaimablePod
 	for _, set := range j.sets {
 		// The Workload may ask for more pods than the job was given.
@@ -42,6 +42,12 @@ func (j *job) progress(wl *kueue.Workload) bool {
 	}
 	changed := !slices.Equal(wl.Status.ReclaimablePods, reclaimable)
 	wl.Status.ReclaimablePods = reclaimable
+	return changed
+}
+
+// progress enters in wl what the job's pods have come to, and reports whether that is news.
+func (j *job) progress(wl *kueue.Workload) bool {
+	changed := j.reclaim(wl)
 	if j.rules.Config.WaitForPodsReady == nil {
 		return changed
 	}

@@ -199,6 +199,9 @@ func (j *job) release(ctx context.Context, wl *kueue.Workload) error {
 	// A preemptor may be waiting for this.
 	_, err := j.workloads.Report(kube.InLane(ctx, kube.Urgent), wl, func(wl *kueue.Workload) bool {
 		released := state.Release(wl, time.Now())
+		if released && j.fits(wl) {
+			j.reclaim(wl) // it may be admitted again at once, and has its full size back
+		}
 		return claim.ReportReady(wl, false, time.Now()) || released
 	})
 	return err

@@ -100,7 +100,7 @@ func (j *job) start(ctx context.Context, wl *kueue.Workload) error {
 			break
 		}
 	}
-	j.setParallelism(edited, wl, func(set *kueue.PodSet) int32 { return granted(wl, set) })
+	j.setParallelism(edited, wl, func(set *kueue.PodSet) int32 { return j.admittedSize(wl, set) })
 	ctx = kube.InLane(ctx, kube.Urgent)
 	if !equality.Semantic.DeepEqual(edited, j.tree) {
 		if j.active() {
