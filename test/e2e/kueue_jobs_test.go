@@ -143,6 +143,20 @@ func TestQueuedJobFollowsItsEdits(t *testing.T) {
 	harness.AwaitGone[*kueue.Workload](r.Env, grown.Name)
 }
 
+func TestQueuedJobIsChargedWhileAFinalizerKeepsItRunning(t *testing.T) {
+	r := parallelQueuedRig(t)
+	r.queue("q", quotaOfCPU("spot=1"))
+	r.MustApply(queuedJob("kept, finalizers: [example.com/archive], labels: {$Q}"))
+	pods := r.awaitPods("job-name=kept", 1, 0)
+	harness.Await(r.Env, "kept", "to count its pod", func(job *batchv1.Job) bool { return job.Status.Active == 1 })
+	r.Must(harness.Delete[*batchv1.Job](r.Env, "kept"))
+	r.MustApply(queuedJob("next, labels: {$Q}"))
+	r.awaitCondition("next", kueue.WorkloadQuotaReserved, kueue.ReasonPending)
+	r.Exit(pods[0].Name, 0)
+	r.awaitPods("job-name=next", 1, 0)
+	r.Must(r.editJob("kept", func(job *batchv1.Job) { job.Finalizers = nil }))
+}
+
 func TestQueuedJobsAreChecked(t *testing.T) {
 	r := parallelQueuedRig(t)
 	for metadata, want := range map[string]string{

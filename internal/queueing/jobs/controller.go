@@ -142,11 +142,14 @@ func (c *controller) lookupFor(reader kube.Key) workload.Lookup {
 // reconcile takes one step. A write to the job or its Workload calls for the next.
 func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	obj, exists := c.source.get(key)
-	exists = exists && obj.GetDeletionTimestamp() == nil
+	leaving := exists && obj.GetDeletionTimestamp() != nil
+	exists = exists && !leaving
 	var owned []*kueue.Workload
 	for _, wl := range c.workloadsAt(key) {
 		if exists && metav1.IsControlledBy(wl, obj) {
 			owned = append(owned, wl)
+		} else if leaving && c.stillUses(obj, wl) {
+			continue
 		} else if err := c.bury(ctx, key, wl); err != nil {
 			return unlessGone(err)
 		}
@@ -176,6 +179,16 @@ func unlessGone(err error) error {
 		return nil
 	}
 	return err
+}
+
+// stillUses reports whether a deleted job that a finalizer keeps has pods running
+// under wl. Its controller may no longer stop them, so an eviction does not wait.
+func (c *controller) stillUses(obj kube.Object, wl *kueue.Workload) bool {
+	if !metav1.IsControlledBy(wl, obj) || !state.MayRun(wl) || c.workloads.Deleting(wl) {
+		return false
+	}
+	tree, err := treeOf(obj)
+	return err == nil && c.row.Active.Holds(tree) && c.row.Finished(tree) == nil
 }
 
 // bury frees the quota of a Workload whose job is gone. The garbage collector deletes it.
