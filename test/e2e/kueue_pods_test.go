@@ -180,6 +180,17 @@ func TestGatedDeploymentDrawsPodByPod(t *testing.T) {
 	r.awaitWorkloads(1)
 }
 
+func TestGatedParentWaitsDespiteAnotherKindsMark(t *testing.T) {
+	r := parallelGateRig(t, 0)
+	for kind, mark := range map[string]string{"Deployment": "statefulset", "StatefulSet": "deployment"} {
+		name := strings.ToLower(kind)
+		marked := fmt.Sprintf("template: {metadata: {annotations: {%s: %s}, ", kueue.PodSuspendingParentAnnotation, mark)
+		r.MustApply(strings.Replace(gateSet(kind, name, gateQueued, 1, 1), "template: {metadata: {", marked, 1))
+		r.awaitMix("app="+name, 0, 1)
+	}
+	r.awaitWorkloads(2)
+}
+
 func TestGatedStatefulSetIsOneWorkload(t *testing.T) {
 	r := parallelGateRig(t, 3)
 	r.MustApply(gateSet("StatefulSet", "db", gateQueued, 3, 1))

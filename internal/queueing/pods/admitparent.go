@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -23,8 +24,10 @@ type parentAdmission struct {
 // admit marks a queued parent's templates, so that its pods are gated.
 func (a parentAdmission) admit(ctx context.Context, request webhook.Request[*kube.Unstructured]) (field.ErrorList, error) {
 	obj, old := request.Object, request.Old
-	if holder := a.holder(obj); holder != "" && holder != a.framework {
-		return nil, nil // as are the StatefulSets of a LeaderWorkerSet
+	// A controller may queue the pods itself, as a LeaderWorkerSet does those of its
+	// StatefulSets. With no controller, the mark came with a copied template.
+	if holder := a.holder(obj); holder != "" && holder != a.framework && metav1.GetControllerOfNoCopy(obj) != nil {
+		return nil, nil
 	}
 	wasQueued := old != nil && a.holder(old) == a.framework
 	if wasQueued && claim.Queue(old) != "" && claim.Queue(obj) == "" {
