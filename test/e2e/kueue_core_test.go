@@ -158,6 +158,17 @@ func TestQuotaFollowsThePodsThatCount(t *testing.T) {
 	r.awaitLoad("q", "pending=0 reserving=2 admitted=2 reserved=6 used=6 borrowed=0")
 }
 
+func TestQuotaChargesAgainASetThatWasAllDoneAtAdmission(t *testing.T) {
+	r := parallelQuotaRig(t)
+	r.queue("q", quotaOfCPU("any=6"))
+	r.submit("set", "q", quotaCPUs(4), "active: false")
+	r.edit("set", func(wl *kueue.Workload) { wl.Status.ReclaimablePods = []kueue.ReclaimablePod{{Name: "main", Count: 4}} })
+	r.setActive("set", true)
+	r.wantGrant(r.awaitRunning("set"), "0 cpu=0@any")
+	r.edit("set", func(wl *kueue.Workload) { wl.Status.ReclaimablePods = nil })
+	r.awaitLoad("q", "pending=0 reserving=1 admitted=1 reserved=4 used=4 borrowed=0")
+}
+
 func TestQuotaGrowsAnElasticJobByTheDifference(t *testing.T) {
 	r := parallelQuotaRig(t)
 	const elastic = `, annotations: {kueue.x-k8s.io/elastic-job: "true"`

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -71,7 +72,7 @@ func (c *core) feedWorkload(s scheduler.State, key kube.Key) {
 		spec.Replaces = kube.KeyOf(old).String()
 	}
 	if state.Reserved(wl) {
-		spec.Reservation, r.said = reservation(s.Space, wl, r.granted), ""
+		spec.Reservation, r.said = c.reservation(s.Space, wl, r.granted), ""
 		s.Workloads.SetWorkload(id, spec)
 		return
 	}
@@ -171,7 +172,7 @@ func remaining(wl *kueue.Workload, set *kueue.PodSet) int {
 
 // reservation reads wl's admission. What was recorded is for the pods counted
 // then; the charge follows those that count now, up as well as down.
-func reservation(space *vector.Space, wl *kueue.Workload, granted time.Time) *admission.Reservation {
+func (c *core) reservation(space *vector.Space, wl *kueue.Workload, granted time.Time) *admission.Reservation {
 	r := &admission.Reservation{
 		Since:   state.Condition(wl, kueue.WorkloadQuotaReserved).LastTransitionTime.Time,
 		Evicted: state.Evicted(wl), Unready: state.True(wl, kueue.WorkloadPodsReady) == nil,
@@ -195,13 +196,26 @@ func reservation(space *vector.Space, wl *kueue.Workload, granted time.Time) *ad
 			now = min(now, then)
 		}
 		r.PodSets[i].Count = now
-		for name, total := range assigned.ResourceUsage {
+		usage := assigned.ResourceUsage
+		if then == 0 && now > 0 {
+			usage, then = c.onePod(wl, set), 1 // the record is all zeros
+		}
+		for name, total := range usage {
 			if flavor, charged := assigned.Flavors[name]; charged {
 				r.PodSets[i].Uses = append(r.PodSets[i].Uses, admission.Use{CellName: cell(space, string(flavor), name), Amount: scale(resources.Amount(name, total), now, then)})
 			}
 		}
 	}
 	return r
+}
+
+// onePod returns the charge for one pod of a set, as far as it can be worked out.
+func (c *core) onePod(wl *kueue.Workload, set *kueue.PodSet) corev1.ResourceList {
+	charge := corev1.ResourceList{corev1.ResourcePods: resources.Quantity(corev1.ResourcePods, 1)}
+	if price, err := c.pricer.Price(wl.Namespace, &set.Template.Spec); err == nil {
+		maps.Copy(charge, price)
+	}
+	return charge
 }
 
 // scale returns amount × to / from, rounded up.
