@@ -20,10 +20,16 @@ type amendment struct {
 
 func (c *Client[T]) amend(ctx context.Context, obj T, a amendment) error {
 	a.Metadata.ResourceVersion = obj.GetResourceVersion()
-	if _, err := c.Patch(ctx, obj, types.MergePatchType, must(json.Marshal(a))); !apierrors.IsNotFound(err) {
-		return err
+	_, err := c.Patch(ctx, obj, types.MergePatchType, must(json.Marshal(a)))
+	return UnlessGone(err)
+}
+
+// UnlessGone returns err, unless it says that the object does not exist.
+func UnlessGone(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // AmendSpec changes the fields that are set in spec, if obj is unchanged. An

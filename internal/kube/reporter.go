@@ -3,8 +3,6 @@ package kube
 import (
 	"context"
 	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
 
 // ReportDelay is how long a change waits for others to share its write.
@@ -24,10 +22,7 @@ func NewReporter[T Object](store *Store[T], name string, report func(context.Con
 		if !ok {
 			return nil
 		}
-		if err := report(InLane(ctx, Background), obj); !apierrors.IsNotFound(err) {
-			return err
-		}
-		return nil
+		return UnlessGone(report(InLane(ctx, Background), obj))
 	})}
 }
 

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -160,22 +158,7 @@ func (w *Workloads) Report(ctx context.Context, wl *kueue.Workload, edit func(*k
 
 // LetGo takes the finalizer off wl, if it has it.
 func (w *Workloads) LetGo(ctx context.Context, wl *kueue.Workload) error {
-	if !slices.Contains(wl.Finalizers, kueue.ResourceInUseFinalizer) {
-		return nil
-	}
-	type metadata struct {
-		ResourceVersion string   `json:"resourceVersion"`
-		Finalizers      []string `json:"finalizers"`
-	}
-	rest := slices.DeleteFunc(slices.Clone(wl.Finalizers), func(name string) bool { return name == kueue.ResourceInUseFinalizer })
-	patch, err := json.Marshal(map[string]metadata{"metadata": {wl.ResourceVersion, rest}})
-	if err == nil {
-		_, err = w.Patch(ctx, wl, types.MergePatchType, patch)
-	}
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
+	return w.SetFinalizer(ctx, wl, kueue.ResourceInUseFinalizer, false)
 }
 
 // Discard removes a Workload whose pods have stopped.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/core/lifecycle"
@@ -34,7 +32,7 @@ func (c *core) advance(ctx context.Context, key kube.Key) error {
 	case !step.Wake.IsZero():
 		c.life.EnqueueAfter(key, time.Until(step.Wake))
 	}
-	return unlessGone(err)
+	return kube.UnlessGone(err)
 }
 
 // finishPredecessor ends the slice of an elastic job that wl has taken over
@@ -46,12 +44,5 @@ func (c *core) finishPredecessor(ctx context.Context, wl *kueue.Workload) error 
 	}
 	old = state.Edit(old)
 	state.Finish(old, kueue.ReasonWorkloadSliceReplaced, "Replaced by workload "+wl.Name, time.Now())
-	return unlessGone(c.save(ctx, old))
-}
-
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
+	return kube.UnlessGone(c.save(ctx, old))
 }

@@ -39,7 +39,7 @@ func (c *core) followPriorities() {
 		if err == nil {
 			_, err = classes.Annotate(ctx, class, map[string]string{appliedValueAnnotation: strconv.Itoa(int(class.Value))})
 		}
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	})
 	classes.OnChange(func(old, class *kueue.WorkloadPriorityClass) { controller.Enqueue(kube.KeyOf(kube.Either(old, class))) })
 }

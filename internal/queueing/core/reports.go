@@ -53,7 +53,7 @@ func newReports[T kube.Object](c *core, store *kube.Store[T], name string, rende
 			return nil
 		}
 		_, err := store.UpdateStatus(kube.InLane(ctx, kube.Background), obj)
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	})
 	return r
 }

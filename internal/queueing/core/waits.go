@@ -55,7 +55,7 @@ func (c *core) reportWait(ctx context.Context, key kube.Key) error {
 		return nil
 	}
 	if err := c.save(kube.InLane(ctx, kube.Background), explained); err != nil {
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	}
 	c.scheduler.View(func(scheduler.State) { r.said = said })
 	return nil

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -151,7 +150,7 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 		} else if leaving && c.stillUses(obj, wl) {
 			continue
 		} else if err := c.bury(ctx, key, wl); err != nil {
-			return unlessGone(err)
+			return kube.UnlessGone(err)
 		}
 	}
 	if !exists {
@@ -159,7 +158,7 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 		c.stuck.Delete(key)
 		return nil
 	}
-	err := unlessGone(c.attend(ctx, obj, owned))
+	err := kube.UnlessGone(c.attend(ctx, obj, owned))
 	_, bad := errors.AsType[*field.Error](err)
 	if !bad && !errors.Is(err, claim.ErrMissing) && !errors.Is(err, workload.ErrMissing) {
 		c.stuck.Delete(key)
@@ -172,13 +171,6 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 		c.deciders.EnqueueAfter(key, kube.ReportDelay)
 	}
 	return nil
-}
-
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }
 
 // stillUses reports whether a deleted job that a finalizer keeps has pods running
@@ -198,7 +190,7 @@ func (c *controller) bury(ctx context.Context, key kube.Key, wl *kueue.Workload)
 	}
 	// The cache of a kind that cannot be read is empty too.
 	obj, err := c.source.fetch(ctx, key)
-	if err == nil && obj.GetDeletionTimestamp() == nil && metav1.IsControlledBy(wl, obj) || unlessGone(err) != nil {
+	if err == nil && obj.GetDeletionTimestamp() == nil && metav1.IsControlledBy(wl, obj) || kube.UnlessGone(err) != nil {
 		return err
 	}
 	if c.workloads.Deleting(wl) {

@@ -145,6 +145,6 @@ func (u *ungater) reconcile(ctx context.Context, key kube.Key) error {
 	return kube.Each(kube.InLane(ctx, kube.Urgent), chosen, func(ctx context.Context, pod *corev1.Pod) error {
 		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"schedulingGates":[{"$patch":"delete","name":%q}]}}`, pod.UID, elasticGate.Name)
 		_, err := u.pods.Patch(ctx, pod, types.StrategicMergePatchType, patch)
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	})
 }

@@ -76,5 +76,5 @@ func (c *controller) report(ctx context.Context, key kube.Key) error {
 		return err
 	}
 	_, err = c.workloads.Report(kube.InLane(ctx, kube.Background), wl, j.progress)
-	return unlessGone(err)
+	return kube.UnlessGone(err)
 }

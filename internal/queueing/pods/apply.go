@@ -37,26 +37,19 @@ func (s *step) apply(ctx context.Context) error {
 	}
 	if s.status != nil {
 		if err := s.report(ctx, s.status); err != nil {
-			return ignoreGone(err)
+			return kube.UnlessGone(err)
 		}
 	}
 	// A Workload that cannot be made must not keep pods from going.
 	var failure error
 	if s.workload != nil {
 		if err := s.maintain(ctx); err != nil {
-			return ignoreGone(err)
+			return kube.UnlessGone(err)
 		}
 	} else if s.sets != nil {
 		failure = s.blocking(s.create(ctx))
 	}
 	return errors.Join(failure, s.blocking(s.launch(ctx)), s.halt(ctx), s.trim(ctx), kube.Each(ctx, s.release, s.releasePod))
-}
-
-func ignoreGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }
 
 // blocking turns a missing class or flavor into a wait for it.

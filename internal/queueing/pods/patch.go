@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
@@ -54,7 +55,7 @@ func (c *controller) startPod(ctx context.Context, start change) error {
 	if err == nil && !c.pods.Deleting(start.pod) {
 		_, err = c.pods.Patch(ctx, start.pod, types.JSONPatchType, patch)
 	}
-	return ignoreGone(err)
+	return kube.UnlessGone(err)
 }
 
 func (c *controller) stopPod(ctx context.Context, pod *corev1.Pod, reason, message string) error {
@@ -69,7 +70,7 @@ func (c *controller) stopPod(ctx context.Context, pod *corev1.Pod, reason, messa
 			_, err = c.pods.Patch(ctx, pod, types.StrategicMergePatchType, patch, "status")
 		}
 		if err != nil {
-			return ignoreGone(err)
+			return kube.UnlessGone(err)
 		}
 	}
 	return c.pods.Delete(ctx, pod)
@@ -78,5 +79,5 @@ func (c *controller) stopPod(ctx context.Context, pod *corev1.Pod, reason, messa
 func (c *controller) releasePod(ctx context.Context, pod *corev1.Pod) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"$deleteFromPrimitiveList/finalizers":[%q]}}`, pod.UID, kueue.PodFinalizer)
 	_, err := c.pods.Patch(ctx, pod, types.StrategicMergePatchType, patch)
-	return ignoreGone(err)
+	return kube.UnlessGone(err)
 }
