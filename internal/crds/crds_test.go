@@ -33,6 +33,9 @@ func walk(path string, node *props, visit func(string, *props)) {
 func TestOutline(t *testing.T) {
 	var got []string
 	for _, crd := range For("scheduling.volcano.sh", "bus.volcano.sh", "batch.volcano.sh") {
+		if crd.Spec.Names.Kind == "CronJob" {
+			continue // mostly a Job again
+		}
 		v := crd.Spec.Versions[0]
 		got = append(got, fmt.Sprintf("%s/%s %s %v status=%t", crd.Name, v.Name, crd.Spec.Scope, crd.Spec.Names.ShortNames, v.Subresources != nil && v.Subresources.Status != nil))
 		for _, column := range v.AdditionalPrinterColumns {

@@ -1,4 +1,4 @@
-// Package v1alpha1 holds the wire types of batch.volcano.sh/v1alpha1: Job.
+// Package v1alpha1 holds the wire types of batch.volcano.sh/v1alpha1: Job and CronJob.
 //
 // +groupName=batch.volcano.sh
 // +kubebuilder:object:generate=true
@@ -19,7 +19,7 @@ var SchemeGroupVersion = schema.GroupVersion{Group: GroupName, Version: "v1alpha
 
 // AddToScheme registers these kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(SchemeGroupVersion, &Job{}, &JobList{})
+	scheme.AddKnownTypes(SchemeGroupVersion, &Job{}, &JobList{}, &CronJob{}, &CronJobList{})
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil
 }

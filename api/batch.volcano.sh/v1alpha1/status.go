@@ -94,3 +94,6 @@ type JobCondition struct {
 	// When the Job last entered it.
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
 }
+
+// Final reports whether a Job in this phase has ended for good.
+func (p JobPhase) Final() bool { return p == JobCompleted || p == JobFailed || p == JobTerminated }
