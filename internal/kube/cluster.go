@@ -45,6 +45,8 @@ type Cluster struct {
 	gate    gate
 	events  *eventSink
 
+	warnings sync.Map // of string, by topic
+
 	mu       sync.Mutex
 	stores   map[reflect.Type]source
 	followed map[Resource]*Store[*Unstructured]

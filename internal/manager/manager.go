@@ -244,6 +244,7 @@ func (m *manager) lead(ctx context.Context) error {
 
 func (m *manager) report() status.Report {
 	report := status.Report{Ready: true, Leader: m.options.Identity, Version: version.String(), APIs: m.options.APIs, Metrics: m.options.MetricsAddress}
+	report.Warnings = m.cluster.Warnings()
 	if problem := m.problem.Load(); problem != nil {
 		report.Ready, report.Problem = false, *problem
 	}
