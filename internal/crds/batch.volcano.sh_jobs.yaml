@@ -83,8 +83,8 @@ spec:
                 minimum: 1
                 type: integer
               networkTopology:
-                description: How close in the network the pods must be. This release
-                  refuses a bound, and soft mode.
+                description: How close in the network the pods must be, in terms of
+                  HyperNodes.
                 properties:
                   highestTierAllowed:
                     description: The highest network tier that the gang may span;
@@ -236,8 +236,8 @@ spec:
                       maxLength: 63
                       type: string
                     partitionPolicy:
-                      description: Splits the task into equal gangs. This release
-                        refuses it.
+                      description: Splits the task into equal gangs, each with a topology
+                        of its own.
                       properties:
                         minPartitions:
                           default: 0
@@ -360,7 +360,7 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     topologyPolicy:
                       description: The NUMA alignment that the pods need of their
-                        node. This release accepts only none.
+                        node, if the scheduler has the numa-aware plugin.
                       enum:
                       - none
                       - best-effort

@@ -87,8 +87,8 @@ spec:
                   annotation or label. Ignored if the numbers add up to more than minMember.
                 type: object
               networkTopology:
-                description: How close in the network the pods must be. This release
-                  refuses a bound, and soft mode.
+                description: How close in the network the pods must be, in terms of
+                  HyperNodes.
                 properties:
                   highestTierAllowed:
                     description: The highest network tier that the gang may span;
@@ -121,8 +121,8 @@ spec:
                 maxLength: 253
                 type: string
               subGroupPolicy:
-                description: Splits the pods into smaller gangs. This release refuses
-                  it.
+                description: Splits the pods into smaller gangs, each with a topology
+                  of its own.
                 items:
                   description: SubGroupPolicySpec splits some of a group's pods into
                     gangs of their own.

@@ -49,8 +49,8 @@ spec:
             description: What the queue may use, and how it ranks among the others.
             properties:
               affinity:
-                description: The node groups that the queue's pods seek or avoid.
-                  This release refuses it.
+                description: The node groups that the queue's pods seek or avoid,
+                  if the scheduler has the nodegroup plugin.
                 properties:
                   nodeGroupAffinity:
                     description: Groups to use. A node's group is its volcano.sh/nodegroup-name
@@ -153,8 +153,9 @@ spec:
                     type: object
                 type: object
               parent:
-                description: The queue above this one. Defaults to root, the only
-                  parent that this release accepts.
+                description: |-
+                  The queue above this one. Defaults to root. Its amounts bind this queue if the
+                  scheduler's capacity plugin has enableHierarchy.
                 maxLength: 253
                 type: string
               priority:
@@ -166,7 +167,7 @@ spec:
               reclaimable:
                 description: |-
                   Whether other queues may evict this one's pods while it is over its share.
-                  Defaults to true. This release evicts nothing.
+                  Defaults to true. Nothing is evicted unless the scheduler's actions include reclaim.
                 type: boolean
               type:
                 description: A free-form category. Stored, and has no effect.
@@ -192,7 +193,7 @@ spec:
                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                   x-kubernetes-int-or-string: true
                 description: What the queue's pods that have nodes request in all.
-                  For root, the sum over every queue.
+                  Like the counts, it includes the queues below.
                 type: object
               completed:
                 description: How many have finished and still exist.

@@ -78,7 +78,7 @@ type JobSpec struct {
 	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
 	// How long the Job is expected to run, such as 1h30m. It is not a deadline.
 	RunningEstimate *metav1.Duration `json:"runningEstimate,omitempty"`
-	// How close in the network the pods must be. This release refuses a bound, and soft mode.
+	// How close in the network the pods must be, in terms of HyperNodes.
 	NetworkTopology *schedulingv1beta1.NetworkTopologySpec `json:"networkTopology,omitempty"`
 }
 
@@ -108,9 +108,9 @@ type TaskSpec struct {
 	MaxRetry int32 `json:"maxRetry,omitempty"`
 	// Holds this task's pods back until other tasks are up.
 	DependsOn *DependsOn `json:"dependsOn,omitempty"`
-	// The NUMA alignment that the pods need of their node. This release accepts only none.
+	// The NUMA alignment that the pods need of their node, if the scheduler has the numa-aware plugin.
 	TopologyPolicy NumaPolicy `json:"topologyPolicy,omitempty"`
-	// Splits the task into equal gangs. This release refuses it.
+	// Splits the task into equal gangs, each with a topology of its own.
 	PartitionPolicy *PartitionPolicySpec `json:"partitionPolicy,omitempty"`
 }
 

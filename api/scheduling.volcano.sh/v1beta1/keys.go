@@ -38,3 +38,14 @@ const (
 
 // ClosedByParentAnnotation marks a Queue that closed because its parent did.
 const ClosedByParentAnnotation = KeyPrefix + "closed-by-parent"
+
+// Keys that the scheduler's optional plugins read.
+const (
+	NodeGroupLabel                   = KeyPrefix + "nodegroup-name"                 // on nodes
+	WaitingTimeAnnotation            = "sla-waiting-time"                           // on groups, with or without KeyPrefix
+	TaskAffinityAnnotation           = KeyPrefix + "task-topology-affinity"         // on groups
+	TaskAntiAffinityAnnotation       = KeyPrefix + "task-topology-anti-affinity"    // on groups
+	TaskOrderAnnotation              = KeyPrefix + "task-topology-task-order"       // on groups
+	ResourceStrategyAnnotation       = KeyPrefix + "resource-strategy-scoring-type" // on pods
+	ResourceStrategyWeightAnnotation = KeyPrefix + "resource-strategy-weight"       // on pods
+)

@@ -58,9 +58,9 @@ type PodGroupSpec struct {
 	// What the queue must have room for before the group is admitted, and then
 	// holds for it. Unset, the group is admitted at once.
 	MinResources corev1.ResourceList `json:"minResources,omitempty"`
-	// How close in the network the pods must be. This release refuses a bound, and soft mode.
+	// How close in the network the pods must be, in terms of HyperNodes.
 	NetworkTopology *NetworkTopologySpec `json:"networkTopology,omitempty"`
-	// Splits the pods into smaller gangs. This release refuses it.
+	// Splits the pods into smaller gangs, each with a topology of its own.
 	SubGroupPolicy []SubGroupPolicySpec `json:"subGroupPolicy,omitempty"`
 }
 

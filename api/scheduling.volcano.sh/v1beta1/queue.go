@@ -61,7 +61,7 @@ type QueueSpec struct {
 	// What is kept free for this queue even while it is idle.
 	Guarantee Guarantee `json:"guarantee,omitempty,omitzero"`
 	// Whether other queues may evict this one's pods while it is over its share.
-	// Defaults to true. This release evicts nothing.
+	// Defaults to true. Nothing is evicted unless the scheduler's actions include reclaim.
 	Reclaimable *bool `json:"reclaimable,omitempty"`
 	// Queues of higher priority are served first, whatever their shares.
 	// +kubebuilder:validation:Minimum=0
@@ -69,10 +69,11 @@ type QueueSpec struct {
 	// With fifo, a job that cannot start holds back those behind it. With traverse they may pass it.
 	// +kubebuilder:default=traverse
 	DequeueStrategy DequeueStrategy `json:"dequeueStrategy,omitempty"`
-	// The queue above this one. Defaults to root, the only parent that this release accepts.
+	// The queue above this one. Defaults to root. Its amounts bind this queue if the
+	// scheduler's capacity plugin has enableHierarchy.
 	// +kubebuilder:validation:MaxLength=253
 	Parent string `json:"parent,omitempty"`
-	// The node groups that the queue's pods seek or avoid. This release refuses it.
+	// The node groups that the queue's pods seek or avoid, if the scheduler has the nodegroup plugin.
 	Affinity *Affinity `json:"affinity,omitempty"`
 	// Other clusters that the queue extends to. Stored, and has no effect.
 	ExtendClusters []Cluster `json:"extendClusters,omitempty"`
@@ -132,7 +133,7 @@ type QueueStatus struct {
 	// whose running pods stay. Closed: has none left. Change it with "fairlead queue
 	// open" and "fairlead queue close".
 	State QueueState `json:"state,omitempty"`
-	// What the queue's pods that have nodes request in all. For root, the sum over every queue.
+	// What the queue's pods that have nodes request in all. Like the counts, it includes the queues below.
 	Allocated corev1.ResourceList `json:"allocated,omitempty"`
 	// How many of the queue's PodGroups await admission.
 	// +kubebuilder:validation:Minimum=0
