@@ -17,6 +17,12 @@ type Scoring struct {
 	// weighing each by BinpackResources.
 	Binpack          int
 	BinpackResources vector.Vector
+	// Fit likes a node as Strategy says.
+	Fit      int
+	Strategy Strategy
+	// Scarce likes a node that has none of ScarceResources, which leaves those to the pods that need them.
+	Scarce          int
+	ScarceResources vector.Vector
 	// These weigh the parts of a Verdict.
 	Liking, Dislike, Images int
 }
@@ -51,5 +57,39 @@ func (s *Scoring) rank(shape *Shape, n *Node, verdict *Verdict, class *judgement
 		float64(s.Liking)*float64(verdict.Liking)/float64(max(class.topLiking, 1)) +
 		float64(s.Dislike)*(1-float64(verdict.Dislike)/float64(max(class.topDislike, 1))) +
 		float64(s.Images)*float64(verdict.Images)/100
+	if s.Fit > 0 {
+		points += float64(s.Fit) * s.Strategy.Fit(shape, n)
+	}
+	if s.Scarce > 0 {
+		points += float64(s.Scarce) * lacking(s.ScarceResources, n)
+	}
 	return int64(100*points+0.5)<<tieBits | int64(fullest*(1<<tieBits-1))
+}
+
+// Strategy weighs a resource: above zero to pack it, below zero to spread it.
+type Strategy func(vector.Dim) int
+
+// Fit says, from 0 to 1, how well a pod on n would serve the strategy in the resources that it asks for.
+func (s Strategy) Fit(shape *Shape, n *Node) float64 {
+	var fit, weights float64
+	for _, need := range shape.needs {
+		weight := float64(s(need.dim))
+		full := min(1, float64(n.used.At(need.dim)+need.amount)/float64(max(1, n.allocatable.At(need.dim))))
+		if weight < 0 {
+			weight, full = -weight, 1-full
+		}
+		fit, weights = fit+weight*full, weights+weight
+	}
+	return fit / max(weights, 1)
+}
+
+// lacking returns the weighted part of some resources that n does not have.
+func lacking(resources vector.Vector, n *Node) float64 {
+	var lacks, weights int64
+	for d, weight := range resources.All {
+		if weights += weight; n.allocatable.At(d) == 0 {
+			lacks += weight
+		}
+	}
+	return float64(lacks) / float64(max(weights, 1))
 }

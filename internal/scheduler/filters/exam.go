@@ -11,13 +11,11 @@ import (
 	"fairlead.dev/fairlead/internal/engine/placement"
 )
 
-// softWeight weighs preferred pod affinity and spread, as Volcano's shipped configuration does.
-const softWeight = 2
-
 // Exam is the placement.Exam of one pod, and what remains to be done if its placement is kept.
 type Exam struct {
 	checks
 	scorers []scorer
+	advice  []Advice
 	node    string
 	follows bool // an earlier pod of its trial shares a device claim with it
 	kept    bool
@@ -25,11 +23,20 @@ type Exam struct {
 
 // Filter implements placement.Exam.
 func (e *Exam) Filter(n *placement.Node) placement.Refusal {
+	for _, advice := range e.advice {
+		if advice.Filter != nil {
+			if refusal := advice.Filter(n); refusal != "" {
+				return refusal
+			}
+		}
+	}
 	return e.filter(e.filters.view.nodes[n.Name])
 }
 
 // Ranks implements placement.Exam.
-func (e *Exam) Ranks() bool { return len(e.scorers) > 0 }
+func (e *Exam) Ranks() bool {
+	return len(e.scorers) > 0 || slices.ContainsFunc(e.advice, func(a Advice) bool { return a.Score != nil })
+}
 
 // Scores implements placement.Exam.
 func (e *Exam) Scores(nodes []*placement.Node) []int64 {
@@ -39,7 +46,16 @@ func (e *Exam) Scores(nodes []*placement.Node) []int64 {
 		infos[i] = f.view.nodes[n.Name]
 	}
 	total, scores := make([]int64, len(nodes)), make(fwk.NodeScoreList, len(nodes))
+	for _, advice := range e.advice {
+		if advice.Score != nil {
+			advice.Score(nodes, total)
+		}
+	}
 	for _, plugin := range e.scorers {
+		weight := f.tuning.PodAffinity
+		if plugin == f.spread {
+			weight = f.tuning.Spread
+		}
 		// Affinity was prepared when the pod was examined; spread needs the nodes.
 		if plugin == f.spread && !plugin.PreScore(f.ctx, e.state, e.pod, infos).IsSuccess() {
 			continue
@@ -50,7 +66,7 @@ func (e *Exam) Scores(nodes []*placement.Node) []int64 {
 		}
 		if plugin.ScoreExtensions().NormalizeScore(f.ctx, e.state, e.pod, scores).IsSuccess() {
 			for i := range scores {
-				total[i] += softWeight * scores[i].Score
+				total[i] += int64(weight) * scores[i].Score
 			}
 		}
 	}

@@ -55,6 +55,8 @@ type Filters struct {
 	view  *view
 	ready []cache.InformerSynced
 
+	tuning Tuning
+
 	static          []filter // depend on the node alone
 	dynamic         []filter
 	withoutAffinity []filter // dynamic, less inter-pod affinity
@@ -87,7 +89,7 @@ type Host struct {
 // New builds the plugins. The informers that they ask for must be started afterwards.
 func New(ctx context.Context, host Host) (*Filters, error) {
 	metrics.Register()
-	f := &Filters{ctx: ctx, view: newView(), classes: lru.New(1024), unbound: map[string]*Exam{}}
+	f := &Filters{ctx: ctx, tuning: defaultTuning, view: newView(), classes: lru.New(1024), unbound: map[string]*Exam{}}
 	f.claims = host.Informers.Core().V1().PersistentVolumeClaims().Lister()
 	features := feature.NewSchedulerFeaturesFromGates(utilfeature.DefaultFeatureGate)
 	h := &handle{host: host.Handle, view: f.view}

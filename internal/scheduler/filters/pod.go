@@ -100,6 +100,9 @@ func (p *Pod) Kin() string {
 		sample.Containers = append(sample.Containers, corev1.Container{Ports: c.Ports, RestartPolicy: c.RestartPolicy, RestartPolicyRules: c.RestartPolicyRules})
 	}
 	encoded, _ := sample.Marshal() // a generated encoder of strings and integers
+	for _, advice := range p.filters.advise(p.info.Pod) {
+		encoded = append(encoded, advice.Kin...)
+	}
 	return p.appearance(keys) + "\n" + string(encoded)
 }
 
@@ -132,7 +135,7 @@ func (p *Pod) Examine(trial *placement.Trial) (placement.Exam, placement.Refusal
 	if refusal != "" {
 		return nil, refusal
 	}
-	exam := &Exam{checks: checks}
+	exam := &Exam{checks: checks, advice: f.advise(pod)}
 	if len(plugins) == len(f.dynamic) {
 		if f.podAffinity.PreScore(f.ctx, state, pod, nil).IsSuccess() {
 			exam.scorers = append(exam.scorers, f.podAffinity)
@@ -143,7 +146,7 @@ func (p *Pod) Examine(trial *placement.Trial) (placement.Exam, placement.Refusal
 	if prefersSpread(pod) {
 		exam.scorers = append(exam.scorers, f.spread)
 	}
-	if len(checks.plugins)+len(exam.scorers) == 0 {
+	if len(checks.plugins)+len(exam.scorers)+len(exam.advice) == 0 {
 		return nil, ""
 	}
 	return exam, ""
