@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/lineage"
 )
 
 const (
@@ -80,12 +81,18 @@ func (c *census) add(at place, n int32) {
 	}
 }
 
-// of returns a queue's counts. Those of root cover every queue.
-func (c *census) of(queue string) counts {
+// of returns a queue's counts, with its descendants'. Those of root cover every queue.
+func (c *census) of(queue string, tree lineage.Tree) counts {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if queue == schedulingv1beta1.RootQueue {
 		return c.all
 	}
-	return c.byQueue[queue]
+	sum := c.byQueue[queue]
+	for _, below := range tree.Descendants(queue) {
+		for slot, n := range c.byQueue[below.Name] {
+			sum[slot] += n
+		}
+	}
+	return sum
 }

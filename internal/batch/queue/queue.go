@@ -15,6 +15,7 @@ import (
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/command"
+	"fairlead.dev/fairlead/internal/batch/lineage"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -24,8 +25,8 @@ var builtIn = []string{schedulingv1beta1.RootQueue, schedulingv1beta1.DefaultQue
 
 // Usage is the scheduler's account of what each queue holds.
 type Usage interface {
-	// Allocated returns what the queue's bound pods request; for root, the sum
-	// over all queues. It must not answer from a half-read cluster, or a restart
+	// Allocated returns what the queue's bound pods request, with those of the
+	// queues below it. It must not answer from a half-read cluster, or a restart
 	// would rewrite every Queue.
 	Allocated(queue string) corev1.ResourceList
 	// OnAllocated calls changed, which does not block, whenever that sum moves.
@@ -34,6 +35,7 @@ type Usage interface {
 
 type keeper struct {
 	queues *kube.Store[*schedulingv1beta1.Queue]
+	tree   lineage.Tree
 	usage  Usage
 	census *census
 }
@@ -41,12 +43,15 @@ type keeper struct {
 // Setup declares the Queue controller, which runs from the cluster's next Start.
 func Setup(c *kube.Cluster, usage Usage) {
 	k := &keeper{queues: kube.Watch[*schedulingv1beta1.Queue](c), usage: usage, census: newCensus()}
+	k.tree = lineage.Cached(k.queues)
 	controller := kube.NewController(c, "queue", workers, k.settle)
 	reporter := kube.NewReporter(k.queues, "queue-status", func(ctx context.Context, queue *schedulingv1beta1.Queue) error {
 		return k.write(ctx, queue, queue.State())
 	})
 	touch := func(name string) {
-		reporter.Touch(kube.Key{Name: name})
+		for _, queue := range k.tree.Upward(name) {
+			reporter.Touch(kube.KeyOf(queue))
+		}
 		reporter.Touch(kube.Key{Name: schedulingv1beta1.RootQueue})
 	}
 	usage.OnAllocated(touch)
@@ -54,7 +59,11 @@ func Setup(c *kube.Cluster, usage Usage) {
 		k.census.move(old, current, func(name string, emptied bool) {
 			touch(name)
 			if emptied {
-				controller.Enqueue(kube.Key{Name: name})
+				for _, queue := range k.tree.Upward(name) {
+					if queue.State() == schedulingv1beta1.QueueClosing {
+						controller.Enqueue(kube.KeyOf(queue))
+					}
+				}
 			}
 		})
 	})
@@ -62,6 +71,15 @@ func Setup(c *kube.Cluster, usage Usage) {
 		key := kube.KeyOf(kube.Either(old, current))
 		controller.Enqueue(key)
 		reporter.Touch(key)
+		if old == nil || current == nil || old.State() != current.State() {
+			for _, child := range k.tree.Children(key.Name) {
+				controller.Enqueue(kube.KeyOf(child))
+			}
+		}
+		if old == nil || current == nil || old.Spec.Parent != current.Spec.Parent {
+			touch(lineage.Parent(kube.Either(old, current)))
+			touch(lineage.Parent(kube.Either(current, old)))
+		}
 	})
 	for _, name := range builtIn {
 		controller.Enqueue(kube.Key{Name: name})
@@ -114,8 +132,8 @@ func (k *keeper) settle(ctx context.Context, key kube.Key) (err error) {
 	if queue.Spec.Parent == "" && queue.Name != schedulingv1beta1.RootQueue {
 		patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q},"spec":{"parent":%q}}`, queue.ResourceVersion, schedulingv1beta1.RootQueue)
 		_, err = k.queues.Patch(ctx, queue, types.MergePatchType, patch)
-	} else if k.status(queue, queue.State()).State != queue.Status.State {
-		err = k.write(ctx, queue, queue.State())
+	} else {
+		err = k.settleState(ctx, queue)
 	}
 	if apierrors.IsNotFound(err) {
 		return nil
@@ -123,15 +141,30 @@ func (k *keeper) settle(ctx context.Context, key kube.Key) (err error) {
 	return err
 }
 
+func (k *keeper) settleState(ctx context.Context, queue *schedulingv1beta1.Queue) error {
+	if stepped, err := k.cascade(ctx, queue); stepped || k.status(queue, queue.State()).State == queue.Status.State {
+		return err
+	}
+	return k.write(ctx, queue, queue.State())
+}
+
 func (k *keeper) obey(ctx context.Context, queue *schedulingv1beta1.Queue, order *busv1alpha1.Command) error {
 	state := queue.State()
 	switch order.Action {
 	case busv1alpha1.SyncQueueAction:
 	case busv1alpha1.OpenQueueAction:
+		if k.parentClosed(queue) {
+			return command.Refusal(fmt.Sprintf("its parent %s is closed; open that first", queue.Spec.Parent))
+		}
 		state = schedulingv1beta1.QueueOpen
 	case busv1alpha1.CloseQueueAction:
 		if queue.Name == schedulingv1beta1.RootQueue {
 			return command.Refusal("root cannot be closed")
+		}
+		// Closed by hand, it stays so when its parent opens.
+		var err error
+		if queue, err = k.mark(ctx, queue, false); err != nil {
+			return err
 		}
 		state = schedulingv1beta1.QueueClosing
 	default:
@@ -152,9 +185,9 @@ func (k *keeper) write(ctx context.Context, queue *schedulingv1beta1.Queue, stat
 	return err
 }
 
-// status counts the queue's groups, and ends Closing when there are none.
+// status counts the groups of the queue and of those below it, and ends Closing when there are none.
 func (k *keeper) status(queue *schedulingv1beta1.Queue, state schedulingv1beta1.QueueState) schedulingv1beta1.QueueStatus {
-	groups := k.census.of(queue.Name)
+	groups := k.census.of(queue.Name, k.tree)
 	if state == schedulingv1beta1.QueueClosing && groups == (counts{}) {
 		state = schedulingv1beta1.QueueClosed
 	}
