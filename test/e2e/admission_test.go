@@ -63,7 +63,7 @@ func TestAdmissionNamesTheField(t *testing.T) {
 		"spec.tasks[0].replicas":                                            jobManifest("j", `tasks: [{replicas: 2147483647, `+plainTemplate+`}]`),
 		"spec.runningEstimate":                                              jobManifest("j", `runningEstimate: soon, tasks: [{`+plainTemplate+`}]`),
 		"spec.queue":                                                        jobManifest("j", `queue: $NS, tasks: [{`+plainTemplate+`}]`),
-		"spec.networkTopology.highestTierAllowed":                           scheduling + "kind: PodGroup\nspec: {networkTopology: {highestTierAllowed: 1}}",
+		"spec.networkTopology.highestTierName":                              scheduling + "kind: PodGroup\nspec: {networkTopology: {highestTierAllowed: 1, highestTierName: rack}}",
 		"spec.deserved[cpu]":                                                scheduling + "kind: Queue\nspec: {guarantee: {resource: {cpu: 1}}}",
 		"action":                                                            commandManifest("c", "Explode", "Job", "j", "1"),
 	} {

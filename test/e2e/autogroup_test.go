@@ -123,7 +123,7 @@ func TestAutogroupSaysWhyAGangCannotForm(t *testing.T) {
 	e.MustApply(gangOfTwo("apps/v1", "StatefulSet", "replicas: 2, selector: {matchLabels: {app: w}}", "Always"))
 	awaitEventSaying(e, "GangSize", "podManagementPolicy")
 
-	e.MustApply(loosePod("p", "volcano", `volcano.sh/network-topology-highest-tier: "1"`))
+	e.MustApply(loosePod("p", "volcano", `volcano.sh/network-topology-highest-tier: "low"`))
 	awaitEventSaying(e, "NotGrouped", schedulingv1beta1.NetworkTopologyHighestTierAnnotation)
 	e.Must(harness.Update(e, "p", func(p *corev1.Pod) { delete(p.Annotations, schedulingv1beta1.NetworkTopologyHighestTierAnnotation) }))
 	harness.Await(e, "p", "to run", func(p *corev1.Pod) bool { return p.Status.Phase == corev1.PodRunning })

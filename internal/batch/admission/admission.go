@@ -1,5 +1,5 @@
-// Package admission defaults and checks Jobs, PodGroups, Queues and Commands
-// before they are stored.
+// Package admission defaults and checks Jobs, PodGroups, Queues, HyperNodes and
+// Commands before they are stored.
 package admission
 
 import (
@@ -13,9 +13,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/lineage"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
@@ -23,17 +25,22 @@ import (
 // maxResourceNames bounds one list of resources: each name widens the scheduler's vectors.
 const maxResourceNames = 256
 
-var specPath = field.NewPath("spec")
+var (
+	metadataPath = field.NewPath("metadata")
+	specPath     = field.NewPath("spec")
+)
 
 // queueReader is the part of a kube.Store that admission reads.
 type queueReader interface {
 	Get(kube.Key) (*schedulingv1beta1.Queue, bool)
 	Fetch(ctx context.Context, namespace, name string) (*schedulingv1beta1.Queue, error)
+	FetchAll(ctx context.Context, namespace string, options metav1.ListOptions) ([]*schedulingv1beta1.Queue, error)
 }
 
 // admitter holds what the hooks need to know of the cluster.
 type admitter struct {
 	queues  queueReader
+	cached  lineage.Tree
 	allowed func(context.Context, authenticationv1.UserInfo, authorizationv1.ResourceAttributes) (bool, error)
 }
 
@@ -41,6 +48,7 @@ type admitter struct {
 func Hooks(c *kube.Cluster) []webhook.Hook {
 	a := admitter{
 		queues: kube.Watch[*schedulingv1beta1.Queue](c),
+		cached: lineage.Cached(kube.Watch[*schedulingv1beta1.Queue](c)),
 		allowed: func(ctx context.Context, user authenticationv1.UserInfo, action authorizationv1.ResourceAttributes) (bool, error) {
 			return webhook.Allowed(ctx, c, user, action)
 		},
@@ -48,7 +56,8 @@ func Hooks(c *kube.Cluster) []webhook.Hook {
 	return []webhook.Hook{
 		webhook.For(c, a.job, webhook.Create, webhook.Update),
 		webhook.For(c, a.podGroup, webhook.Create, webhook.Update),
-		webhook.For(c, admitQueue, webhook.Create, webhook.Update, webhook.Delete),
+		webhook.For(c, a.queue, webhook.Create, webhook.Update, webhook.Delete),
+		webhook.For(c, admitHyperNode, webhook.Create, webhook.Update),
 		webhook.For(c, a.command, webhook.Create, webhook.Update),
 	}
 }
@@ -59,6 +68,11 @@ func (a admitter) checkQueue(ctx context.Context, name string) (field.ErrorList,
 	path := specPath.Child("queue")
 	if name == schedulingv1beta1.RootQueue {
 		return field.ErrorList{field.Invalid(path, name, "root is the parent of all queues and holds no work itself")}, nil
+	}
+	if len(a.cached.Children(name)) > 0 {
+		if problems, err := a.checkLeaf(ctx, name, path, "only a queue without children holds work"); len(problems) > 0 || err != nil {
+			return problems, err
+		}
 	}
 	if queue, ok := a.queues.Get(kube.Key{Name: name}); ok && queue.State() == schedulingv1beta1.QueueOpen {
 		return nil, nil
@@ -76,23 +90,6 @@ func (a admitter) checkQueue(ctx context.Context, name string) (field.ErrorList,
 		return field.ErrorList{field.Invalid(path, name, fmt.Sprintf("the Queue is %s, and only an Open one takes work", queue.State()))}, nil
 	}
 	return nil, nil
-}
-
-func checkNetworkTopology(topology *schedulingv1beta1.NetworkTopologySpec, path *field.Path) (problems field.ErrorList) {
-	if topology == nil {
-		return nil
-	}
-	const feature = "placement by network topology"
-	if topology.Mode == schedulingv1beta1.SoftNetworkTopologyMode {
-		problems = append(problems, unsupported(path.Child("mode"), feature))
-	}
-	if topology.HighestTierAllowed != nil {
-		problems = append(problems, unsupported(path.Child("highestTierAllowed"), feature))
-	}
-	if topology.HighestTierName != "" {
-		problems = append(problems, unsupported(path.Child("highestTierName"), feature))
-	}
-	return problems
 }
 
 func checkResources(resources corev1.ResourceList, path *field.Path) (problems field.ErrorList) {

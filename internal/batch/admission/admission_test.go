@@ -9,11 +9,13 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/lineage"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
@@ -39,7 +41,12 @@ func (q laggingQueues) Fetch(_ context.Context, _, name string) (*schedulingv1be
 	return nil, apierrors.NewNotFound(schema.GroupResource{}, name)
 }
 
+func (laggingQueues) FetchAll(context.Context, string, metav1.ListOptions) ([]*schedulingv1beta1.Queue, error) {
+	return slices.Clone(family), nil
+}
+
 var hooks = admitter{
+	cached: lineage.Of(family),
 	queues: laggingQueues{
 		cached: map[string]schedulingv1beta1.QueueState{"root": "Open", "default": "Open", "closing": "Closing", "reopened": "Closed"},
 		stored: map[string]schedulingv1beta1.QueueState{"root": "Open", "default": "Open", "closing": "Closing", "reopened": "Open", "new": "", strings.Repeat("q", 64): "Open"},
@@ -107,23 +114,26 @@ func TestPodGroup(t *testing.T) {
 		{"moved to a closing queue", `spec: {}`, `spec: {queue: closing}`, "spec.queue"},
 		{"negative amounts", "", `spec: {minResources: {cpu: -1}, minTaskMember: {a: -1}}`, "spec.minResources[cpu] spec.minTaskMember[a]"},
 		{"bad resource name", "", `spec: {minResources: {"a!": 1}}`, "spec.minResources[a!]"},
-		{"soft topology", "", `spec: {networkTopology: {mode: soft}}`, "spec.networkTopology.mode"},
-		{"tier 0", "", `spec: {networkTopology: {highestTierAllowed: 0}}`, "spec.networkTopology.highestTierAllowed"},
-		{"subgroups added later", `spec: {}`, `spec: {subGroupPolicy: [{name: a}]}`, "spec.subGroupPolicy"},
+		{"soft topology", "", `spec: {networkTopology: {mode: soft}}`, ""},
+		{"both forms of tier", "", `spec: {networkTopology: {highestTierAllowed: 0, highestTierName: rack}}`, "spec.networkTopology.highestTierName"},
+		{"subgroups added later", `spec: {}`, `spec: {subGroupPolicy: [{name: a}]}`, ""},
+		{"bad subgroups", "", `spec: {subGroupPolicy: [{name: a}, {name: a, matchLabelKeys: ["!"]}]}`, "spec.subGroupPolicy[1].name spec.subGroupPolicy[1].matchLabelKeys[0]"},
+		{"a parent queue", "", `spec: {queue: org}`, "spec.queue"},
+		{"bad run time", "", `metadata: {annotations: {fairlead.dev/expected-runtime: "60"}}`, "metadata.annotations[fairlead.dev/expected-runtime]"},
 	})
 }
 
 func TestQueue(t *testing.T) {
 	const root = `metadata: {name: root}`
-	expectAll(t, admitQueue, []change{
+	expectAll(t, hooks.queue, []change{
 		{"in order", "", `spec: {guarantee: {resource: {cpu: 1}}, deserved: {cpu: 1000m, memory: 1Gi}, capability: {cpu: 2}}`, ""},
 		{"stored and never read", "", `spec: {type: t, extendClusters: [{name: c}], reclaimable: false, dequeueStrategy: fifo, affinity: {}}`, ""},
 		{"guarantee alone", "", `spec: {guarantee: {resource: {cpu: 1}}}`, "spec.deserved[cpu]"},
 		{"guarantee above deserved", "", `spec: {guarantee: {resource: {cpu: 2}}, deserved: {cpu: 1}}`, "spec.deserved[cpu]"},
 		{"deserved above capability", "", `spec: {deserved: {cpu: 3}, capability: {cpu: 2}}`, "spec.deserved[cpu]"},
 		{"negative", "", `spec: {capability: {cpu: -1}}`, "spec.capability[cpu]"},
-		{"parent", "", `spec: {parent: default}`, "spec.parent"},
-		{"affinity", "", `spec: {affinity: {nodeGroupAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [a]}}}`, "spec.affinity"},
+		{"claimed devices", "", `spec: {capability: {deviceclass/gpu: 1}}`, "spec.capability[deviceclass/gpu]"},
+		{"affinity", "", `spec: {affinity: {nodeGroupAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [a]}}}`, ""},
 		{"root with a parent", root, root + "\nspec: {parent: root}", "spec.parent"},
 		{"root's resources", root, root + "\nspec: {capability: {cpu: 1}}", "spec.capability"},
 		{"root's resources as found", root + "\nspec: {capability: {cpu: 1}}", root + "\nspec: {capability: {cpu: 1}, weight: 2}", ""},
@@ -131,7 +141,7 @@ func TestQueue(t *testing.T) {
 		{"deleting default", `metadata: {name: default}`, "", "metadata.name"},
 		{"deleting a busy queue", `{metadata: {name: q}, status: {running: 3}}`, "", ""},
 	})
-	if spec := expect(t, admitQueue, "", `metadata: {name: q}`, "").Spec; spec.Weight != 1 || !*spec.Reclaimable || spec.Parent != "root" {
+	if spec := expect(t, hooks.queue, "", `metadata: {name: q}`, "").Spec; spec.Weight != 1 || !*spec.Reclaimable || spec.Parent != "root" {
 		t.Errorf("defaults: %+v", spec)
 	}
 }

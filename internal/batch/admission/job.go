@@ -66,7 +66,7 @@ func checkJob(request webhook.Request[*batchv1alpha1.Job]) field.ErrorList {
 		return problems
 	}
 	set, problems := plugins.Parse(job)
-	problems = append(problems, checkCounts(job)...)
+	problems = slices.Concat(problems, checkCounts(job), checkExpectedRuntime(job, metadataPath))
 	if name := job.Spec.PriorityClassName; name != "" {
 		problems = append(problems, invalid(specPath.Child("priorityClassName"), name, content.IsDNS1123Subdomain(name))...)
 	}
@@ -110,6 +110,7 @@ func checkCounts(job *batchv1alpha1.Job) (problems field.ErrorList) {
 		task, path := &job.Spec.Tasks[i], tasksPath.Index(i)
 		total += task.Replicas
 		problems = append(problems, checkMinimum(*task.MinAvailable, task.Replicas, "task", path)...)
+		problems = append(problems, checkPartitions(task, path)...)
 		if last := job.Name + "-" + task.Name + "-" + strconv.Itoa(int(max(task.Replicas-1, 0))); len(last) > maxName {
 			problems = append(problems, field.Invalid(path.Child("name"), task.Name,
 				fmt.Sprintf("the pod name %s would have %d characters, and the limit is %d", last, len(last), maxName)))
@@ -147,12 +148,8 @@ func checkFixedFields(spec *batchv1alpha1.JobSpec) field.ErrorList {
 		positions[task.Name] = i
 		problems = append(problems, invalid(path.Child("name"), task.Name, content.IsDNS1123Subdomain(task.Name))...)
 		problems = append(problems, checkPolicies(task.Policies, path.Child("policies"))...)
-		if task.PartitionPolicy != nil {
-			problems = append(problems, unsupported(path.Child("partitionPolicy"), "partitions"))
-		}
-		if task.TopologyPolicy != "" && task.TopologyPolicy != batchv1alpha1.NumaNone {
-			problems = append(problems, unsupported(path.Child("topologyPolicy"), "placement by NUMA topology"))
-		}
+		problems = append(problems, checkWholeCPUs(task, path)...)
+		problems = append(problems, checkExpectedRuntime(&task.Template, path.Child("template", "metadata"))...)
 	}
 	return append(problems, checkDependencies(spec.Tasks, positions)...)
 }

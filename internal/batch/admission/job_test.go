@@ -107,9 +107,12 @@ func TestNewJob(t *testing.T) {
 		{"template with an owner", withSpec("tasks: [{template: {metadata: {name: p, ownerReferences: [{name: x}]}}}]"), "spec.tasks[0].template.metadata.ownerReferences"},
 
 		{"defaults of later features", withSpec("networkTopology: {mode: hard}, runningEstimate: 1h, tasks: [{POD, topologyPolicy: none}]"), ""},
-		{"tier by name", beside("networkTopology: {highestTierName: rack}"), "spec.networkTopology.highestTierName"},
-		{"partitions", withTask("replicas: 4, partitionPolicy: {totalPartitions: 2, partitionSize: 2}"), "spec.tasks[0].partitionPolicy"},
-		{"NUMA", withTask("topologyPolicy: restricted"), "spec.tasks[0].topologyPolicy"},
+		{"tier by name", beside("networkTopology: {highestTierName: rack}"), ""},
+		{"partitions", withTask("replicas: 4, partitionPolicy: {totalPartitions: 2, partitionSize: 2}"), ""},
+		{"partitions that do not add up", withTask("replicas: 5, partitionPolicy: {totalPartitions: 2, partitionSize: 2}"), "spec.tasks[0].replicas"},
+		{"a minimum that splits a partition", withTask("replicas: 4, minAvailable: 3, partitionPolicy: {totalPartitions: 2, partitionSize: 2, minPartitions: 1}"), "spec.tasks[0].minAvailable"},
+		{"NUMA", withTask("topologyPolicy: restricted"), ""},
+		{"NUMA and part of a CPU", withSpec("tasks: [{topologyPolicy: restricted, template: {spec: {containers: [{name: c, image: i, resources: {limits: {cpu: 1500m}}}]}}}]"), "spec.tasks[0].topologyPolicy"},
 	} {
 		t.Run(test.name, func(t *testing.T) { expect(t, hooks.job, "", test.job, test.paths) })
 	}

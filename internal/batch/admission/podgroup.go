@@ -18,12 +18,11 @@ func (a admitter) podGroup(ctx context.Context, request webhook.Request[*schedul
 	problems := slices.Concat(
 		checkResources(spec.MinResources, specPath.Child("minResources")),
 		checkNetworkTopology(spec.NetworkTopology, specPath.Child("networkTopology")),
+		checkSubgroups(spec.SubGroupPolicy, specPath.Child("subGroupPolicy")),
+		checkExpectedRuntime(request.Object, metadataPath),
 	)
 	for _, role := range slices.Sorted(maps.Keys(spec.MinTaskMember)) {
 		problems = append(problems, validation.ValidateNonnegativeField(int64(spec.MinTaskMember[role]), specPath.Child("minTaskMember").Key(role))...)
-	}
-	if len(spec.SubGroupPolicy) > 0 {
-		problems = append(problems, unsupported(specPath.Child("subGroupPolicy"), "subgroups"))
 	}
 	// A group that is already in a closed queue may still be resized.
 	if request.Old != nil && request.Old.Queue() == request.Object.Queue() {

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
@@ -19,32 +20,39 @@ var (
 	guaranteePath  = specPath.Child("guarantee", "resource")
 )
 
-func admitQueue(_ context.Context, request webhook.Request[*schedulingv1beta1.Queue]) (field.ErrorList, error) {
+func (a admitter) queue(ctx context.Context, request webhook.Request[*schedulingv1beta1.Queue]) (field.ErrorList, error) {
 	queue := request.Object
 	if queue == nil {
-		if name := request.Old.Name; name == schedulingv1beta1.RootQueue || name == schedulingv1beta1.DefaultQueue {
-			return field.ErrorList{field.Forbidden(field.NewPath("metadata", "name"), "the queues root and default cannot be deleted")}, nil
+		name, path := request.Old.Name, metadataPath.Child("name")
+		if name == schedulingv1beta1.RootQueue || name == schedulingv1beta1.DefaultQueue {
+			return field.ErrorList{field.Forbidden(path, "the queues root and default cannot be deleted")}, nil
 		}
-		return nil, nil
+		return a.checkLeaf(ctx, name, path, "its children must be deleted first")
 	}
 	queue.Default()
 	spec := &queue.Spec
-	var problems field.ErrorList
-	if spec.Affinity != nil && !equality.Semantic.DeepEqual(*spec.Affinity, schedulingv1beta1.Affinity{}) {
-		problems = append(problems, unsupported(specPath.Child("affinity"), "node groups"))
-	}
 	if queue.Name == schedulingv1beta1.RootQueue {
-		return append(problems, checkRoot(spec, request.Old)...), nil
+		return checkRoot(spec, request.Old), nil
 	}
-	if spec.Parent != schedulingv1beta1.RootQueue {
-		problems = append(problems, unsupported(specPath.Child("parent"), "a parent other than root"))
-	}
-	return slices.Concat(problems,
-		checkResources(spec.Capability, capabilityPath),
-		checkResources(spec.Deserved, deservedPath),
-		checkResources(spec.Guarantee.Resource, guaranteePath),
+	if problems := slices.Concat(
+		checkQueueResources(spec.Capability, capabilityPath),
+		checkQueueResources(spec.Deserved, deservedPath),
+		checkQueueResources(spec.Guarantee.Resource, guaranteePath),
 		checkAmountsInOrder(spec),
-	), nil
+	); len(problems) > 0 {
+		return problems, nil
+	}
+	return a.checkPlace(ctx, request.Old, queue)
+}
+
+func checkQueueResources(resources corev1.ResourceList, path *field.Path) field.ErrorList {
+	problems := checkResources(resources, path)
+	for _, name := range slices.Sorted(maps.Keys(resources)) {
+		if strings.Contains("."+string(name), ".deviceclass/") {
+			problems = append(problems, unsupported(path.Key(string(name)), "quota on claimed devices"))
+		}
+	}
+	return problems
 }
 
 func checkRoot(spec *schedulingv1beta1.QueueSpec, old *schedulingv1beta1.Queue) (problems field.ErrorList) {
@@ -52,10 +60,7 @@ func checkRoot(spec *schedulingv1beta1.QueueSpec, old *schedulingv1beta1.Queue) 
 		old = &schedulingv1beta1.Queue{}
 	}
 	if spec.Parent != "" {
-		problems = append(problems, field.Forbidden(specPath.Child("parent"), "root has no parent"))
-	}
-	amounts := func(s *schedulingv1beta1.QueueSpec) schedulingv1beta1.QueueSpec {
-		return schedulingv1beta1.QueueSpec{Capability: s.Capability, Deserved: s.Deserved, Guarantee: s.Guarantee}
+		problems = append(problems, field.Forbidden(parentPath, "root has no parent"))
 	}
 	return append(problems, forbidChanges(amounts(&old.Spec), amounts(spec), specPath, "root stands for the whole cluster, so its resources cannot be set")...)
 }

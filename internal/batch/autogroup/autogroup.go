@@ -144,13 +144,13 @@ func (g *grouper) refresh(ctx context.Context, group *schedulingv1beta1.PodGroup
 }
 
 // replaceInherited keeps the keys that others have put on a group.
-func replaceInherited(stored, inherited map[string]string) map[string]string {
+func replaceInherited(stored, wanted map[string]string) map[string]string {
 	merged := map[string]string{}
 	for key, value := range stored {
-		if !strings.HasPrefix(key, schedulingv1beta1.KeyPrefix) {
+		if !inherited(key) {
 			merged[key] = value
 		}
 	}
-	maps.Copy(merged, inherited)
+	maps.Copy(merged, wanted)
 	return merged
 }

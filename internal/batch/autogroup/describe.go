@@ -12,6 +12,7 @@ import (
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/gang"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 // describe returns the group for pods like sample, and tells sample of any catch.
@@ -33,12 +34,17 @@ func (g *grouper) describe(key kube.Key, sample *corev1.Pod, owner owner) *sched
 		Status: schedulingv1beta1.PodGroupStatus{Phase: schedulingv1beta1.PodGroupPending},
 	}
 	for key, value := range owner.annotations {
-		if strings.HasPrefix(key, schedulingv1beta1.KeyPrefix) {
+		if inherited(key) {
 			metav1.SetMetaDataAnnotation(&group.ObjectMeta, key, value)
 		}
 	}
 	gang.Inherit(&group.ObjectMeta, sample)
 	return group
+}
+
+// inherited is true for the keys that a group takes from its owner.
+func inherited(key string) bool {
+	return strings.HasPrefix(key, schedulingv1beta1.KeyPrefix) || key == scheduler.ExpectedRuntimeAnnotation
 }
 
 // minMember returns the size of the owner's gang, and what is amiss with it, if anything.
@@ -68,18 +74,23 @@ func (o owner) minMember() (size int32, catch string) {
 	return size, catch
 }
 
-// networkTopology refuses what admission would refuse in a PodGroup.
+// networkTopology reads a pod's annotations.
 func networkTopology(pod *corev1.Pod) (*schedulingv1beta1.NetworkTopologySpec, error) {
-	const refusal = "metadata.annotations[%s]: this release of Fairlead does not support placement by network topology"
-	mode, set := pod.Annotations[schedulingv1beta1.NetworkTopologyModeAnnotation]
-	if _, bounded := pod.Annotations[schedulingv1beta1.NetworkTopologyHighestTierAnnotation]; bounded {
-		return nil, fmt.Errorf(refusal, schedulingv1beta1.NetworkTopologyHighestTierAnnotation)
-	}
-	if strings.EqualFold(mode, string(schedulingv1beta1.SoftNetworkTopologyMode)) {
-		return nil, fmt.Errorf(refusal, schedulingv1beta1.NetworkTopologyModeAnnotation)
-	}
-	if !set {
+	const modeKey, tierKey = schedulingv1beta1.NetworkTopologyModeAnnotation, schedulingv1beta1.NetworkTopologyHighestTierAnnotation
+	mode, tier := pod.Annotations[modeKey], pod.Annotations[tierKey]
+	if mode+tier == "" {
 		return nil, nil
 	}
-	return &schedulingv1beta1.NetworkTopologySpec{Mode: schedulingv1beta1.HardNetworkTopologyMode}, nil
+	topology := &schedulingv1beta1.NetworkTopologySpec{Mode: cmp.Or(schedulingv1beta1.NetworkTopologyMode(strings.ToLower(mode)), schedulingv1beta1.HardNetworkTopologyMode)}
+	if topology.Mode != schedulingv1beta1.HardNetworkTopologyMode && topology.Mode != schedulingv1beta1.SoftNetworkTopologyMode {
+		return nil, fmt.Errorf("metadata.annotations[%s]: %.40q is neither hard nor soft", modeKey, mode)
+	}
+	if tier != "" {
+		parsed, err := strconv.ParseUint(tier, 10, 31)
+		if err != nil {
+			return nil, fmt.Errorf("metadata.annotations[%s]: %.40q is not the number of a tier", tierKey, tier)
+		}
+		topology.HighestTierAllowed = new(int(parsed))
+	}
+	return topology, nil
 }

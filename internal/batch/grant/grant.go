@@ -4,6 +4,7 @@ package grant
 
 import (
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,8 +26,9 @@ type Grant struct {
 // Source knows the Workloads. Listeners must not block.
 type Source interface {
 	For(context.Context, *batchv1alpha1.Job) (Grant, error)
-	// Admitted reports whether an object of any kind controls an admitted Workload.
-	Admitted(namespace string, owner *metav1.OwnerReference) bool
+	// Admitted reports whether an object of any kind controls an admitted Workload,
+	// and how much of its maximum execution time this admission has, or zero if there is none.
+	Admitted(namespace string, owner *metav1.OwnerReference) (time.Duration, bool)
 	// OnChange tells whose Workload has changed.
 	OnChange(func(namespace string, owner *metav1.OwnerReference))
 	// OnNamespace tells where Jobs have begun or ceased to need admission.
@@ -40,7 +42,7 @@ type None struct{}
 func (None) For(context.Context, *batchv1alpha1.Job) (Grant, error) { return Grant{}, nil }
 
 // Admitted implements Source.
-func (None) Admitted(string, *metav1.OwnerReference) bool { return false }
+func (None) Admitted(string, *metav1.OwnerReference) (time.Duration, bool) { return 0, false }
 
 // OnChange implements Source.
 func (None) OnChange(func(string, *metav1.OwnerReference)) {}

@@ -15,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/internal/batch/job/lifecycle"
 	"fairlead.dev/fairlead/internal/batch/job/plugins"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 func groupName(job *batchv1alpha1.Job) string { return job.Name + "-" + string(job.UID) }
@@ -43,7 +44,18 @@ func (c *controller) ensureGroup(ctx context.Context, job *batchv1alpha1.Job, gr
 	}
 	wanted := group.Spec
 	wanted.MinMember, wanted.MinTaskMember, wanted.MinResources = spec.MinMember, spec.MinTaskMember, spec.MinResources
-	wanted.PriorityClassName = spec.PriorityClassName
+	wanted.PriorityClassName, wanted.SubGroupPolicy = spec.PriorityClassName, spec.SubGroupPolicy
+	if key := scheduler.ExpectedRuntimeAnnotation; group.Annotations[key] != job.Annotations[key] {
+		// A waiting Job may be given a run time, so that it can be backfilled.
+		annotations := map[string]string{}
+		maps.Copy(annotations, group.Annotations)
+		if annotations[key] = job.Annotations[key]; annotations[key] == "" {
+			delete(annotations, key)
+		}
+		if err := patch(ctx, c.groups, group, map[string]map[string]string{"/metadata/annotations": annotations}); err != nil {
+			return err
+		}
+	}
 	if equality.Semantic.DeepEqual(group.Spec, wanted) {
 		return nil
 	}

@@ -115,6 +115,9 @@ func newPod(job *batchv1alpha1.Job, task *batchv1alpha1.TaskSpec, index int, gro
 		metav1.SetMetaDataAnnotation(meta, key, value)
 	}
 	pod.Labels[batchv1alpha1.JobNamespaceLabel] = job.Namespace
+	if policy := task.PartitionPolicy; policy != nil {
+		pod.Labels[batchv1alpha1.PartitionIDLabel] = strconv.Itoa(index / int(policy.PartitionSize))
+	}
 	pod.Annotations[schedulingv1beta1.GroupNameAnnotation] = group
 	pod.Annotations[batchv1alpha1.JobVersionAnnotation] = strconv.Itoa(int(job.Status.Version))
 	pod.Annotations[batchv1alpha1.JobRetryCountAnnotation] = strconv.Itoa(int(job.Status.RetryCount))

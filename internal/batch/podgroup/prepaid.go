@@ -2,6 +2,7 @@ package podgroup
 
 import (
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -20,10 +21,13 @@ func groupNames(owner *metav1.OwnerReference) []string {
 	return []string{owner.Name, "podgroup-" + string(owner.UID)}
 }
 
-// prepaid reports whether a ClusterQueue has admitted the job that group stands for.
-func (s *Scheduling) prepaid(group *schedulingv1beta1.PodGroup) bool {
+// prepaid reports whether a ClusterQueue has admitted the job that group stands for, and for how long.
+func (s *Scheduling) prepaid(group *schedulingv1beta1.PodGroup) (time.Duration, bool) {
 	owner := metav1.GetControllerOfNoCopy(group)
-	return owner != nil && slices.Contains(groupNames(owner), group.Name) && s.grants.Admitted(group.Namespace, owner)
+	if owner == nil || !slices.Contains(groupNames(owner), group.Name) {
+		return 0, false
+	}
+	return s.grants.Admitted(group.Namespace, owner)
 }
 
 func (s *Scheduling) watchGrants() {
@@ -34,8 +38,8 @@ func (s *Scheduling) watchGrants() {
 				continue
 			}
 			s.scheduler.Update(func(state scheduler.State) {
-				if group, ok := s.groups.Get(key); ok && s.known[key] != nil && s.known[key].uid == group.UID {
-					s.groupChanged(state, group, group)
+				if known := s.known[key]; known != nil {
+					s.setGang(state, key, known)
 				}
 			})
 		}

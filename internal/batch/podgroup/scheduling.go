@@ -3,22 +3,24 @@
 package podgroup
 
 import (
-	"cmp"
-	"strconv"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	prioritylisters "k8s.io/client-go/listers/scheduling/v1"
 
-	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/batch/advice"
 	"fairlead.dev/fairlead/internal/batch/grant"
+	"fairlead.dev/fairlead/internal/batch/hypernode"
+	"fairlead.dev/fairlead/internal/batch/lineage"
+	"fairlead.dev/fairlead/internal/batch/settings"
 	"fairlead.dev/fairlead/internal/engine/schedule"
 	"fairlead.dev/fairlead/internal/explain"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/resources"
 	"fairlead.dev/fairlead/internal/scheduler"
+	"fairlead.dev/fairlead/internal/scheduler/filters"
 )
 
 // Scheduling is the scheduler as Volcano's controllers see it. Its listeners
@@ -27,13 +29,23 @@ type Scheduling struct {
 	cluster    *kube.Cluster
 	scheduler  *scheduler.Scheduler
 	groups     *kube.Store[*schedulingv1beta1.PodGroup]
+	queues     *kube.Store[*schedulingv1beta1.Queue]
+	pods       *kube.Store[*corev1.Pod]
+	tree       lineage.Tree
 	priorities prioritylisters.PriorityClassLister
 	reporter   *kube.Reporter
 	grants     grant.Source
 
-	// known belongs to the scheduler's Update and View.
-	known    map[kube.Key]*record
+	latest   atomic.Pointer[settings.Settings]
 	admitted sync.Map // of types.UID
+
+	// These belong to the scheduler's Update and View.
+	known       map[kube.Key]*record
+	settings    *settings.Settings
+	tiers       map[string]int
+	constraints map[string]filters.Constraint // by queue
+	advisor     advice.Advisor
+	quotas      namespaceQuotas
 
 	onAdmitted  []func(kube.Key)
 	onAllocated []func(queue string)
@@ -41,7 +53,10 @@ type Scheduling struct {
 
 // record is the PodGroup that a gang stands for.
 type record struct {
-	uid types.UID
+	group     *schedulingv1beta1.PodGroup
+	subgroups []subgroups
+	advice    advice.Group
+	barred    string
 	// said is the explanation last put in its status, or found there to be good enough.
 	said explain.Text
 }
@@ -49,44 +64,30 @@ type record struct {
 // Setup makes PodGroups the gangs of core, which then also answers to "volcano".
 func Setup(c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) (*Scheduling, error) {
 	s := &Scheduling{cluster: c, scheduler: core, grants: grants, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
+	s.queues, s.pods, s.constraints = kube.Watch[*schedulingv1beta1.Queue](c), kube.Watch[*corev1.Pod](c), map[string]filters.Constraint{}
+	s.tree = lineage.Cached(s.queues)
 	core.Group(s, "volcano")
 	core.OnOutcome(s.decided)
+	core.OnOutcome(s.checkQuotas)
+	// The settings go first, since all that follows reads them.
+	s.watchSettings()
+	s.watchQuotas()
+	hypernode.Setup(c, core, s.setTopology)
 	s.reporter = kube.NewReporter(s.groups, "podgroup-status", s.report)
 	s.groups.OnChange(func(old, group *schedulingv1beta1.PodGroup) {
 		s.scheduler.Update(func(state scheduler.State) { s.groupChanged(state, old, group) })
 	})
-	kube.Watch[*schedulingv1beta1.Queue](c).OnChange(func(old, queue *schedulingv1beta1.Queue) {
-		s.scheduler.Update(func(state scheduler.State) { queueChanged(state, old, queue) })
+	s.queues.OnChange(func(old, queue *schedulingv1beta1.Queue) {
+		s.scheduler.Update(func(state scheduler.State) { s.queueChanged(state, old, queue) })
 	})
 	s.watchGrants()
 	return s, s.watchPriorities()
 }
 
-// Membership implements scheduler.Dialect.
-func (*Scheduling) Membership(pod *corev1.Pod) scheduler.Membership {
-	member := scheduler.Membership{
-		Gang: pod.Annotations[schedulingv1beta1.GroupNameAnnotation],
-		Role: cmp.Or(pod.Annotations[batchv1alpha1.TaskSpecKey], pod.Labels[batchv1alpha1.TaskSpecKey]),
-	}
-	if pod.Spec.Priority != nil {
-		member.Priority = *pod.Spec.Priority
-	}
-	// These order the pods of one gang only, so a tenant gains nothing by them.
-	if text, set := pod.Annotations[schedulingv1beta1.TaskPriorityAnnotation]; set {
-		if priority, err := strconv.ParseInt(text, 10, 32); err == nil {
-			member.Priority = int32(priority)
-		}
-	}
-	if text, set := pod.Annotations[batchv1alpha1.TaskIndexKey]; set {
-		member.Index, _ = strconv.Atoi(text)
-	}
-	return member
-}
-
 func (s *Scheduling) decided(_ scheduler.State, outcome schedule.Outcome) {
 	for _, g := range outcome.Admitted {
 		key := scheduler.KeyOf(g)
-		s.admitted.Store(s.known[key].uid, true)
+		s.admitted.Store(s.known[key].group.UID, true)
 		for _, listen := range s.onAdmitted {
 			listen(key)
 		}
@@ -117,14 +118,10 @@ func (s *Scheduling) OnAdmitted(listen func(group kube.Key)) {
 	s.onAdmitted = append(s.onAdmitted, listen)
 }
 
-// Allocated returns what a queue's pods take up; for the root, all queues' pods.
+// Allocated returns what a queue's pods take up, with those of the queues below it.
 func (s *Scheduling) Allocated(queue string) (allocated corev1.ResourceList) {
 	s.scheduler.View(func(state scheduler.State) {
-		used := state.Used(queue)
-		if queue == schedulingv1beta1.RootQueue {
-			used = state.UsedByAll()
-		}
-		allocated = resources.List(state.Space, used)
+		allocated = resources.List(state.Space, s.used(state, queue))
 	})
 	return allocated
 }

@@ -24,7 +24,7 @@ func (s *Scheduling) report(ctx context.Context, group *schedulingv1beta1.PodGro
 	var known *record
 	var text explain.Text
 	s.scheduler.View(func(state scheduler.State) {
-		if known = s.known[key]; known != nil && known.uid == group.UID {
+		if known = s.known[key]; known != nil && known.group.UID == group.UID {
 			g := state.Gang(key.String())
 			text = s.scheduler.Explanation(g)
 			// Numbers are rewritten when they are seen to move, not because a

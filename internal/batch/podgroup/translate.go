@@ -3,17 +3,20 @@ package podgroup
 import (
 	"cmp"
 	"maps"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
-	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/batch/advice"
 	"fairlead.dev/fairlead/internal/engine/schedule"
-	"fairlead.dev/fairlead/internal/engine/vector"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/resources"
 	"fairlead.dev/fairlead/internal/scheduler"
@@ -42,17 +45,48 @@ func (s *Scheduling) groupChanged(state scheduler.State, old, group *schedulingv
 		state.RemoveGang(key.String())
 		s.admitted.Delete(old.UID)
 		delete(s.known, key)
+		if s.underQuota(key.Namespace) {
+			s.quotas.outdated[key.Namespace] = true
+		}
 		return
 	}
-	if s.known[key] == nil {
-		s.known[key] = &record{uid: group.UID}
+	known := s.known[key]
+	if known == nil {
+		known = &record{}
+		if s.known[key] = known; s.underQuota(key.Namespace) && storedPhase(group) == schedule.Queued {
+			known.barred, s.quotas.outdated[key.Namespace] = unchecked, true
+		}
 	}
+	regrouped := known.group == nil || known.group.Queue() != group.Queue() || !maps.Equal(known.group.Annotations, group.Annotations) ||
+		!reflect.DeepEqual(known.group.Spec.SubGroupPolicy, group.Spec.SubGroupPolicy)
+	if known.group = group; regrouped {
+		known.subgroups, known.advice.Tasks = readSubgroups(group.Spec.SubGroupPolicy), advice.ReadTasks(group.Annotations)
+	}
+	known.advice.Bounded = group.Spec.NetworkTopology != nil || slices.ContainsFunc(known.subgroups, func(p subgroups) bool { return p.NetworkTopology != nil })
+	if s.setGang(state, key, known); regrouped {
+		s.scheduler.Refeed(key)
+	}
+	s.reporter.Touch(key) // a client's update replaces the status too
+}
+
+func (s *Scheduling) setGang(state scheduler.State, key kube.Key, known *record) {
+	group := known.group
+	class := s.priorityClass(group.Spec.PriorityClassName)
 	spec := schedule.GangSpec{
-		Queue:    cmp.Or(group.Spec.Queue, schedulingv1beta1.DefaultQueue),
-		Priority: s.priority(group.Spec.PriorityClassName),
-		Created:  group.CreationTimestamp.Time,
-		Prepaid:  s.prepaid(group),
-		MinPods:  int(group.Spec.MinMember),
+		Queue:       group.Queue(),
+		Priority:    class.Value,
+		NeverEvicts: class.PreemptionPolicy != nil && *class.PreemptionPolicy == corev1.PreemptNever,
+		Created:     group.CreationTimestamp.Time,
+		Deadline:    s.deadline(group),
+		RunTime:     scheduler.ExpectedRuntime(group),
+		Barred:      known.barred,
+		Bound:       s.bound(group.Spec.NetworkTopology),
+		Units:       s.units(known.subgroups),
+		MinPods:     int(group.Spec.MinMember),
+	}
+	var granted time.Duration
+	if granted, spec.Prepaid = s.prepaid(group); granted > 0 && (spec.RunTime == 0 || granted < spec.RunTime) {
+		spec.RunTime = granted
 	}
 	// Creation times are in whole seconds.
 	spec.Sequence, _ = strconv.ParseUint(group.ResourceVersion, 10, 64)
@@ -66,7 +100,18 @@ func (s *Scheduling) groupChanged(state scheduler.State, old, group *schedulingv
 	maps.DeleteFunc(minimum, func(name corev1.ResourceName, _ resource.Quantity) bool { return quotaStyle(string(name)) })
 	spec.MinResources = resources.Vector(state.Space, minimum)
 	state.SetGang(key.String(), spec, storedPhase(group))
-	s.reporter.Touch(key) // a client's update replaces the status too
+}
+
+func (s *Scheduling) deadline(group *schedulingv1beta1.PodGroup) (deadline time.Time) {
+	if !s.settings.Deadlines {
+		return deadline
+	}
+	const key = schedulingv1beta1.WaitingTimeAnnotation
+	own, _ := time.ParseDuration(cmp.Or(group.Annotations[schedulingv1beta1.KeyPrefix+key], group.Annotations[key]))
+	if patience := cmp.Or(max(own, 0), s.settings.WaitingTime); patience > 0 {
+		deadline = group.CreationTimestamp.Add(patience)
+	}
+	return deadline
 }
 
 // quotaStyle is true for the keys that mean something to a ResourceQuota and nothing to a node.
@@ -74,61 +119,33 @@ func quotaStyle(name string) bool {
 	return strings.HasPrefix(name, "count/") || strings.HasPrefix(name, "requests.") || strings.HasPrefix(name, "limits.")
 }
 
-func (s *Scheduling) priority(class string) int32 {
-	if named, err := s.priorities.Get(class); err == nil {
-		return named.Value
+// priorityClass falls back on the cluster's default, and then on an empty class.
+func (s *Scheduling) priorityClass(name string) *schedulingv1.PriorityClass {
+	if named, err := s.priorities.Get(name); err == nil {
+		return named
 	}
 	classes, _ := s.priorities.List(labels.Everything()) // a cache's List does not fail
-	var lowest *int32
+	var lowest *schedulingv1.PriorityClass
 	for _, c := range classes {
-		if c.GlobalDefault && (lowest == nil || c.Value < *lowest) {
-			lowest = &c.Value
+		if c.GlobalDefault && (lowest == nil || c.Value < lowest.Value) {
+			lowest = c
 		}
 	}
-	return *cmp.Or(lowest, new(int32))
+	return cmp.Or(lowest, &noPriority)
 }
+
+var noPriority schedulingv1.PriorityClass
 
 func (s *Scheduling) watchPriorities() error {
 	classes := s.cluster.Informers.Scheduling().V1().PriorityClasses()
 	s.priorities = classes.Lister()
-	_, err := classes.Informer().AddEventHandler(kube.OnAnyChange(func() {
-		s.scheduler.Update(func(state scheduler.State) {
-			for key := range s.known {
-				if group, ok := s.groups.Get(key); ok && group.UID == s.known[key].uid {
-					spec := state.Gang(key.String()).Spec()
-					spec.Priority = s.priority(group.Spec.PriorityClassName)
-					state.SetGang(key.String(), spec, storedPhase(group))
-				}
-			}
-		})
-	}))
+	_, err := classes.Informer().AddEventHandler(kube.OnAnyChange(func() { s.scheduler.Update(s.retranslate) }))
 	return err
 }
 
-func queueChanged(state scheduler.State, old, queue *schedulingv1beta1.Queue) {
-	if queue == nil {
-		state.RemoveQueue(old.Name)
-		return
+// retranslate is for when something that all gangs' specs draw on has changed.
+func (s *Scheduling) retranslate(state scheduler.State) {
+	for key, known := range s.known {
+		s.setGang(state, key, known)
 	}
-	if queue.Name == schedulingv1beta1.RootQueue {
-		// The root stands for the whole cluster, and holds no jobs.
-		state.SetQueue(queue.Name, schedule.QueueSpec{Closed: true})
-		return
-	}
-	terms := quota.Terms{
-		Weight:     int(queue.Spec.Weight),
-		Guarantee:  resources.Offered(state.Space, queue.Spec.Guarantee.Resource),
-		Capability: map[vector.Dim]int64{},
-	}
-	for name, quantity := range queue.Spec.Capability {
-		if !quantity.IsZero() || name != corev1.ResourceCPU && name != corev1.ResourceMemory {
-			terms.Capability[state.Space.Dim(string(name))] = resources.Amount(name, quantity)
-		}
-	}
-	state.SetQueue(queue.Name, schedule.QueueSpec{
-		Terms:    terms,
-		Priority: int(queue.Spec.Priority),
-		Closed:   queue.State() != schedulingv1beta1.QueueOpen,
-		FIFO:     queue.Spec.DequeueStrategy == schedulingv1beta1.DequeueStrategyFIFO,
-	})
 }

@@ -3,9 +3,11 @@ package jobs
 import (
 	"context"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -56,10 +58,16 @@ func (g grants) For(ctx context.Context, job *batchv1alpha1.Job) (grant.Grant, e
 	}}, nil
 }
 
-func (g grants) Admitted(namespace string, owner *metav1.OwnerReference) bool {
-	return slices.ContainsFunc(g.byOwner(ownerName(claim.KindOf(owner), kube.Key{Namespace: namespace, Name: owner.Name})), func(wl *kueue.Workload) bool {
-		return metav1.GetControllerOfNoCopy(wl).UID == owner.UID && state.Admitted(wl) && !state.Finished(wl)
-	})
+func (g grants) Admitted(namespace string, owner *metav1.OwnerReference) (runTime time.Duration, admitted bool) {
+	for _, wl := range g.byOwner(ownerName(claim.KindOf(owner), kube.Key{Namespace: namespace, Name: owner.Name})) {
+		if metav1.GetControllerOfNoCopy(wl).UID == owner.UID && state.Admitted(wl) && !state.Finished(wl) {
+			if limit := wl.Spec.MaximumExecutionTimeSeconds; limit != nil {
+				runTime = time.Duration(max(1, *limit-ptr.Deref(wl.Status.AccumulatedPastExecutionTimeSeconds, 0))) * time.Second
+			}
+			return runTime, true
+		}
+	}
+	return 0, false
 }
 
 func (g grants) OnChange(listen func(namespace string, owner *metav1.OwnerReference)) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/gang"
@@ -35,6 +37,9 @@ func GroupSpec(spec *batchv1alpha1.JobSpec, excused map[string]int32, priorityOf
 		group.MinTaskMember[t.Name] = max(*t.MinAvailable-excused[t.Name], 0)
 		minimums += group.MinTaskMember[t.Name]
 		shares[i] = share{TaskSpec: t, priority: priorityOf(cmp.Or(t.Template.Spec.PriorityClassName, spec.PriorityClassName))}
+		if t.PartitionPolicy != nil {
+			group.SubGroupPolicy = append(group.SubGroupPolicy, partitions(t, excused[t.Name]))
+		}
 		if t.DependsOn != nil {
 			shares[i].dependencies = int32(len(t.DependsOn.Name))
 		}
@@ -58,4 +63,19 @@ func GroupSpec(spec *batchv1alpha1.JobSpec, excused map[string]int32, priorityOf
 		group.MinResources = gang.Add(group.MinResources, &s.Template.Spec, s.pods+spare)
 	}
 	return group
+}
+
+func partitions(t *batchv1alpha1.TaskSpec, excused int32) schedulingv1beta1.SubGroupPolicySpec {
+	policy := t.PartitionPolicy
+	// Excused pods will not be back, and could have been in any partitions.
+	size, minimum := max(policy.PartitionSize-excused, 1), max(policy.MinPartitions-excused, 0)
+	if t.DependsOn != nil && len(t.DependsOn.Name) > 0 {
+		minimum = 0 // its pods exist only once the gang has started
+	}
+	return schedulingv1beta1.SubGroupPolicySpec{
+		Name:           t.Name,
+		LabelSelector:  &metav1.LabelSelector{MatchLabels: map[string]string{batchv1alpha1.TaskSpecKey: t.Name}},
+		MatchLabelKeys: []string{batchv1alpha1.PartitionIDLabel},
+		SubGroupSize:   &size, MinSubGroups: &minimum, NetworkTopology: policy.NetworkTopology,
+	}
 }

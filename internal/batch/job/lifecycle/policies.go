@@ -242,6 +242,11 @@ func (d *decision) restartParts(parts []timer) {
 					pods.Insert(p.Slot)
 				}
 			}
+		case part.action == busv1alpha1.RestartPartitionAction && t.PartitionPolicy != nil && part.Index != noPod:
+			size := int(t.PartitionPolicy.PartitionSize)
+			for offset := range size {
+				pods.Insert(Slot{t.Name, part.Index/size*size + offset})
+			}
 		default: // a task without partitions is a single one
 			wholeTasks.Insert(t.Name)
 		}
