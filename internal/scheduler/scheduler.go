@@ -67,6 +67,7 @@ type Scheduler struct {
 	commits commits
 	budgets []func(*corev1.Pod) []schedule.Budget
 	growing map[string]time.Time // when each incomplete gang last changed
+	began   time.Time            // when the latest pass did
 }
 
 // New declares the scheduler. It runs from the cluster's next Start, before
@@ -124,6 +125,9 @@ func (s *Scheduler) OnOutcome(listen func(State, schedule.Outcome)) {
 	s.listeners = append(s.listeners, listen)
 }
 
+// PassBegan tells a listener of OnOutcome when the pass began.
+func (s *Scheduler) PassBegan() time.Time { return s.began }
+
 // Update has change applied before the next pass. It never blocks.
 func (s *Scheduler) Update(change func(State)) {
 	s.inboxMu.Lock()
@@ -175,6 +179,7 @@ func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
+	s.began = now
 	for _, change := range changes {
 		change(s.state)
 	}
