@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,13 +18,15 @@ import (
 // Command returns "fairlead job" and its verbs.
 func Command(env *kit.Env) *cobra.Command {
 	return kit.Group("job", "Run, inspect and steer batch Jobs",
-		runCommand(env), listCommand(env), viewCommand(env), suspendCommand(env), resumeCommand(env), deleteCommand(env))
+		runCommand(env), listCommand(env), viewCommand(env), suspendCommand(env), resumeCommand(env),
+		deleteCommand[*batchv1alpha1.Job](env, jobKind, "Delete a Job, with its pods and the claims made for it"),
+		podsCommand(env), flows.command(env), templates.command(env))
 }
 
-// onJob returns a verb that acts on one existing Job.
-func onJob(env *kit.Env, verb, short string, act func(context.Context, *kube.Cluster, *batchv1alpha1.Job) error) *cobra.Command {
+// onOne returns a verb that acts on one existing object.
+func onOne[T kube.Object](env *kit.Env, kind kube.Resource, verb, short string, act func(context.Context, *kube.Cluster, T) error) *cobra.Command {
 	cmd := &cobra.Command{Use: verb + " NAME", Short: short}
-	nameIn := kit.NameFlag(cmd, "Job")
+	nameIn := kit.NameFlag(cmd, kind.Kind)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name, err := nameIn(args)
 		if err != nil {
@@ -37,17 +40,17 @@ func onJob(env *kit.Env, verb, short string, act func(context.Context, *kube.Clu
 		if err != nil {
 			return err
 		}
-		job, err := kube.ClientFor[*batchv1alpha1.Job](c).Fetch(cmd.Context(), namespace, name)
+		obj, err := kube.ClientFor[T](c).Fetch(cmd.Context(), namespace, name)
 		if err != nil {
 			return err
 		}
-		return act(cmd.Context(), c, job)
+		return act(cmd.Context(), c, obj)
 	}
 	return cmd
 }
 
-func say(env *kit.Env, name, outcome string) error {
-	_, err := fmt.Fprintf(env.Out, "job.%s/%s %s\n", batchv1alpha1.GroupName, name, outcome)
+func say(env *kit.Env, kind kube.Resource, name, outcome string) error {
+	_, err := fmt.Fprintf(env.Out, "%s.%s/%s %s\n", strings.ToLower(kind.Kind), kind.Group, name, outcome)
 	return err
 }
 
@@ -67,18 +70,18 @@ func active(job *batchv1alpha1.Job) bool {
 }
 
 func suspendCommand(env *kit.Env) *cobra.Command {
-	return onJob(env, "suspend", "Stop a Job's unfinished pods until it is resumed", steer(env, busv1alpha1.AbortJobAction, "suspended", active, suspended))
+	return onOne(env, jobKind, "suspend", "Stop a Job's unfinished pods until it is resumed", steer(env, busv1alpha1.AbortJobAction, "suspended", active, suspended))
 }
 
 func resumeCommand(env *kit.Env) *cobra.Command {
-	return onJob(env, "resume", "Queue a suspended Job again", steer(env, busv1alpha1.ResumeJobAction, "resumed", suspended, active))
+	return onOne(env, jobKind, "resume", "Queue a suspended Job again", steer(env, busv1alpha1.ResumeJobAction, "resumed", suspended, active))
 }
 
 // steer moves a Job from one set of phases to another.
 func steer(env *kit.Env, action busv1alpha1.Action, outcome string, from, to func(*batchv1alpha1.Job) bool) func(context.Context, *kube.Cluster, *batchv1alpha1.Job) error {
 	return func(ctx context.Context, c *kube.Cluster, job *batchv1alpha1.Job) error {
 		if to(job) {
-			return say(env, job.Name, "is already "+string(phaseOf(job)))
+			return say(env, jobKind, job.Name, "is already "+string(phaseOf(job)))
 		}
 		if !from(job) {
 			return fmt.Errorf("the Job %s is %s, and cannot be %s", job.Name, phaseOf(job), outcome)
@@ -90,15 +93,19 @@ func steer(env *kit.Env, action busv1alpha1.Action, outcome string, from, to fun
 		if !to(job) {
 			outcome = "has meanwhile become " + string(phaseOf(job))
 		}
-		return say(env, job.Name, outcome)
+		return say(env, jobKind, job.Name, outcome)
 	}
 }
 
-func deleteCommand(env *kit.Env) *cobra.Command {
-	return onJob(env, "delete", "Delete a Job, with its pods and the claims made for it", func(ctx context.Context, c *kube.Cluster, job *batchv1alpha1.Job) error {
-		if err := kube.ClientFor[*batchv1alpha1.Job](c).Delete(ctx, job); err != nil {
-			return err
-		}
-		return say(env, job.Name, "deleted")
+func deleteCommand[T kube.Object](env *kit.Env, kind kube.Resource, short string) *cobra.Command {
+	return onOne(env, kind, "delete", short, func(ctx context.Context, c *kube.Cluster, obj T) error {
+		return remove(ctx, env, c, kind, obj)
 	})
+}
+
+func remove[T kube.Object](ctx context.Context, env *kit.Env, c *kube.Cluster, kind kube.Resource, obj T) error {
+	if err := kube.ClientFor[T](c).Delete(ctx, obj); err != nil {
+		return err
+	}
+	return say(env, kind, obj.GetName(), "deleted")
 }

@@ -19,7 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-var jobKind = batchv1alpha1.SchemeGroupVersion.WithKind("Job")
+var jobKind = kube.ResourceOf(batchv1alpha1.SchemeGroupVersion.WithKind("Job"))
 
 // sketch is a one-task Job given by flags.
 type sketch struct {
@@ -76,7 +76,7 @@ func runCommand(env *kit.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return submit(cmd.Context(), env, manifests, *format)
+		return submit(cmd.Context(), env, jobKind, manifests, *format)
 	}
 	return cmd
 }
@@ -101,15 +101,15 @@ func (s sketch) manifests(name string, command []string) ([]kit.Manifest, error)
 			}}}},
 		},
 	}
-	job.SetGroupVersionKind(jobKind)
+	job.SetGroupVersionKind(jobKind.GroupVersionKind)
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(job)
 	return []kit.Manifest{{Source: "the flags", Object: &unstructured.Unstructured{Object: fields}}}, err
 }
 
 // submit sends the manifests as they were written, so that the API server can
 // point at a misspelt field that a Go type would drop.
-func submit(ctx context.Context, env *kit.Env, manifests []kit.Manifest, format kit.Format) error {
-	if err := place(env, manifests); err != nil {
+func submit(ctx context.Context, env *kit.Env, kind kube.Resource, manifests []kit.Manifest, format kit.Format) error {
+	if err := place(env, kind, manifests); err != nil {
 		return err
 	}
 	config, err := env.Config()
@@ -122,7 +122,7 @@ func submit(ctx context.Context, env *kit.Env, manifests []kit.Manifest, format 
 		return err
 	}
 	create := func(m kit.Manifest, dryRun ...string) (*unstructured.Unstructured, error) {
-		job, err := client.Resource(batchv1alpha1.SchemeGroupVersion.WithResource("jobs")).Namespace(m.Object.GetNamespace()).
+		job, err := client.Resource(kind.GroupVersion().WithResource(kind.Plural)).Namespace(m.Object.GetNamespace()).
 			Create(ctx, m.Object, metav1.CreateOptions{DryRun: dryRun, FieldManager: "fairlead", FieldValidation: metav1.FieldValidationStrict})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", describe(m), err)
@@ -137,17 +137,17 @@ func submit(ctx context.Context, env *kit.Env, manifests []kit.Manifest, format 
 			refusals = append(refusals, err)
 		}
 		if err := errors.Join(refusals...); err != nil {
-			return fmt.Errorf("no Job was created:\n%w", err)
+			return fmt.Errorf("no %s was created:\n%w", kind.Kind, err)
 		}
 	}
 	var created []*unstructured.Unstructured
 	for _, m := range manifests {
 		job, err := create(m)
 		if err == nil && format == "" {
-			err = say(env, job.GetName(), "created")
+			err = say(env, kind, job.GetName(), "created")
 		}
 		if err != nil && len(created) > 0 {
-			return fmt.Errorf("created only the first %d of %d Jobs: %w", len(created), len(manifests), err)
+			return fmt.Errorf("created only the first %d of %d %ss: %w", len(created), len(manifests), kind.Kind, err)
 		} else if err != nil {
 			return err
 		}
@@ -160,8 +160,8 @@ func submit(ctx context.Context, env *kit.Env, manifests []kit.Manifest, format 
 	return kit.Print(env.Out, format, kit.ListOf(created), said)
 }
 
-// place gives each Job its namespace, and finds the faults that no dry run would.
-func place(env *kit.Env, manifests []kit.Manifest) error {
+// place gives each object its namespace, and finds the faults that no dry run would.
+func place(env *kit.Env, kind kube.Resource, manifests []kit.Manifest) error {
 	namespace, explicit, err := env.Namespace()
 	if err != nil {
 		return err
@@ -174,12 +174,12 @@ func place(env *kit.Env, manifests []kit.Manifest) error {
 			job.SetNamespace(namespace)
 		}
 		switch {
-		case job.GroupVersionKind() != jobKind:
-			faults = append(faults, fmt.Errorf("%s: this is not a Job of %s; create it with kubectl", describe(m), jobKind.GroupVersion()))
+		case job.GroupVersionKind() != kind.GroupVersionKind:
+			faults = append(faults, fmt.Errorf("%s: this is not a %s of %s; use kubectl for it", describe(m), kind.Kind, kind.GroupVersion()))
 		case explicit && job.GetNamespace() != namespace:
 			faults = append(faults, fmt.Errorf("%s: metadata.namespace is %q, but -n says %q", describe(m), job.GetNamespace(), namespace))
 		case job.GetName() != "" && seen[kube.KeyOf(job)]:
-			faults = append(faults, fmt.Errorf("%s: an earlier Job in the input has the same name", describe(m)))
+			faults = append(faults, fmt.Errorf("%s: an earlier %s in the input has the same name", describe(m), kind.Kind))
 		default:
 			seen[kube.KeyOf(job)] = true
 		}

@@ -22,7 +22,7 @@ const maxEvents = 20
 
 func viewCommand(env *kit.Env) *cobra.Command {
 	var format *kit.Format
-	cmd := onJob(env, "view", "Show a Job, why it waits, its tasks and its Events", func(ctx context.Context, c *kube.Cluster, job *batchv1alpha1.Job) error {
+	cmd := onOne(env, jobKind, "view", "Show a Job, why it waits, its tasks and its Events", func(ctx context.Context, c *kube.Cluster, job *batchv1alpha1.Job) error {
 		return kit.Print(env.Out, *format, job, func() error { return view(ctx, env, c, job) })
 	})
 	format = kit.OutputFlag(cmd)
