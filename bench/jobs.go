@@ -19,16 +19,25 @@ type shape struct{ milliCPUs, mebibytes, gpus int64 }
 
 var plain = shape{milliCPUs: 1000, mebibytes: 1024}
 
+// times returns what so many pods request.
+func (s shape) times(pods int) corev1.ResourceList {
+	n := int64(pods)
+	list := corev1.ResourceList{
+		corev1.ResourceCPU:    *resource.NewMilliQuantity(n*s.milliCPUs, resource.DecimalSI),
+		corev1.ResourceMemory: *resource.NewQuantity(n*s.mebibytes<<20, resource.BinarySI),
+	}
+	if s.gpus > 0 {
+		list[kubelet.GPU] = *resource.NewQuantity(n*s.gpus, resource.DecimalSI)
+	}
+	return list
+}
+
 func (r *rig) nextName() string { return fmt.Sprint("j", r.serial.Add(1)) }
 
 // template returns a pod of the named job that can run only on the rig's nodes.
 func (r *rig) template(job string, s shape) corev1.PodTemplateSpec {
-	resources := corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    *resource.NewMilliQuantity(s.milliCPUs, resource.DecimalSI),
-		corev1.ResourceMemory: *resource.NewQuantity(s.mebibytes<<20, resource.BinarySI),
-	}}
+	resources := corev1.ResourceRequirements{Requests: s.times(1)}
 	if s.gpus > 0 {
-		resources.Requests[kubelet.GPU] = *resource.NewQuantity(s.gpus, resource.DecimalSI)
 		resources.Limits = corev1.ResourceList{kubelet.GPU: resources.Requests[kubelet.GPU]}
 	}
 	return corev1.PodTemplateSpec{
@@ -65,9 +74,14 @@ func (r *rig) jobsOf(t trial, s shape) []*batch.Job {
 
 // place submits jobs and waits until all their pods are bound.
 func (r *rig) place(ctx context.Context, jobs ...*batch.Job) error {
-	client := kube.ClientFor[*batch.Job](r.driver)
-	if err := kube.Each(ctx, jobs, func(ctx context.Context, job *batch.Job) error {
-		r.progress.expect(job.Name, int(job.Spec.MinAvailable))
+	return submit(ctx, r, jobs, func(job *batch.Job) int { return int(job.Spec.MinAvailable) })
+}
+
+// submit creates jobs of any kind, and waits until each has had so many arrivals.
+func submit[T kube.Object](ctx context.Context, r *rig, jobs []T, arrivals func(T) int) error {
+	client := kube.ClientFor[T](r.driver)
+	if err := kube.Each(ctx, jobs, func(ctx context.Context, job T) error {
+		r.progress.expect(job.GetName(), arrivals(job))
 		_, err := client.Create(ctx, job)
 		return err
 	}); err != nil {
@@ -94,13 +108,22 @@ func (r *rig) warmUp(ctx context.Context) error {
 // removeAll returns an undo for one kind in the rig's namespace.
 func removeAll[T kube.Object](r *rig) func(context.Context) error {
 	return func(ctx context.Context) error {
-		client := kube.ClientFor[T](r.driver)
-		objects, err := client.FetchAll(ctx, r.name, metav1.ListOptions{})
-		if err != nil {
-			return err
-		}
-		return kube.Each(ctx, objects, client.Delete)
+		return deleteAll(ctx, kube.ClientFor[T](r.driver), r.name, "")
 	}
+}
+
+func deleteAll[T kube.Object](ctx context.Context, client *kube.Client[T], namespace, selector string) error {
+	objects, err := client.FetchAll(ctx, namespace, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return err
+	}
+	return kube.Each(ctx, objects, client.Delete)
+}
+
+// provide creates cluster-scoped objects that bear the run's label, until the load is removed.
+func provide[T kube.Object](ctx context.Context, r *rig, client *kube.Client[T], objects ...T) error {
+	r.undo = append(r.undo, func(ctx context.Context) error { return deleteAll(ctx, client, "", runKey+"="+r.name) })
+	return createAll(ctx, client, objects)
 }
 
 // burst measures jobs that are submitted all at once.

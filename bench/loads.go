@@ -26,6 +26,11 @@ var loads = []load{
 	{"mixed", 250, 20, mixed, "Jobs of many sizes and pod shapes, in several queues"},
 	{"spread", 100, 20, spread, "Jobs whose pods repel each other or spread over zones"},
 	{"churn", 500, 8, churn, "short Jobs through a full cluster, each waiting for others to end"},
+	{"topology", 250, 20, topology, "Jobs with a hard bound, on a three-tier tree of HyperNodes; Volcano needs its network-topology-aware plugin"},
+	{"topology-queued", 250, 20, topologyQueued, "Workloads with a required level of a like Topology, timed to admission"},
+	{"reclaim", 50, 8, reclaim, "Jobs that take their queue's half of a full cluster back; first add the reclaim action to the scheduler's ConfigMap, which no load changes"},
+	{"admit", 1500, 20, admit, "Workloads of up to --size pods through scarce quota, each ended once admitted"},
+	{"queuedjob", 500, 2, queuedJob, "batch/v1 Jobs through ClusterQueues; needs the stock Job controller and scheduler"},
 }
 
 // trial is a load at the size that the command line asked for.

@@ -73,7 +73,7 @@ func parse(args []string) (o options, trials []trial, err error) {
 	flags.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: bench --kubeconfig F [flags] LOAD [--jobs N] [--size N] [LOAD ...]\n\n%s\nLoads, with their default --jobs and --size:\n", flags.FlagUsages())
 		for _, l := range loads {
-			fmt.Fprintf(os.Stderr, "  %-8s %4d × %-3d %s\n", l.name, l.jobs, l.size, l.about)
+			fmt.Fprintf(os.Stderr, "  %-15s %4d × %-3d %s\n", l.name, l.jobs, l.size, l.about)
 		}
 	}
 	if err := flags.Parse(args); err != nil {

@@ -15,7 +15,7 @@ const mixedQueues = 6
 // mixed denies a scheduler the luck of equal pods: each job has a leader and
 // workers of a shape that few others share. --size is the mean.
 func mixed(ctx context.Context, r *rig, t trial) (result, error) {
-	queues, err := r.addQueues(ctx, mixedQueues)
+	queues, err := r.addQueues(ctx, mixedQueues, func(i int) scheduling.QueueSpec { return scheduling.QueueSpec{Weight: int32(1 + i%3)} })
 	if err != nil {
 		return result{}, err
 	}
@@ -34,13 +34,13 @@ func mixed(ctx context.Context, r *rig, t trial) (result, error) {
 	return r.burst(ctx, t, jobs)
 }
 
-// addQueues makes open queues of unequal weights.
-func (r *rig) addQueues(ctx context.Context, n int) ([]string, error) {
+// addQueues makes open queues.
+func (r *rig) addQueues(ctx context.Context, n int, spec func(i int) scheduling.QueueSpec) ([]string, error) {
 	client := kube.ClientFor[*scheduling.Queue](r.driver)
 	names := make([]string, n)
 	for i := range names {
-		names[i] = fmt.Sprint(r.name, "-", r.serial.Add(1))
-		queue, err := client.Create(ctx, &scheduling.Queue{ObjectMeta: r.meta(names[i]), Spec: scheduling.QueueSpec{Weight: int32(1 + i%3)}})
+		names[i] = r.uniqueName()
+		queue, err := client.Create(ctx, &scheduling.Queue{ObjectMeta: r.meta(names[i]), Spec: spec(i)})
 		if err != nil {
 			return nil, err
 		}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // jobKey labels a pod with the job that it is counted under.
@@ -38,10 +36,10 @@ func (p *progress) expect(job string, pods int) {
 	}
 }
 
-func (p *progress) bound(pod *corev1.Pod) {
+// arrive counts one of the things that a job waits for: a binding, or its admission.
+func (p *progress) arrive(name string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	name := pod.Labels[jobKey]
 	job := p.waiting[name]
 	if job == nil {
 		return
@@ -68,7 +66,7 @@ func (p *progress) await(ctx context.Context) error {
 		select {
 		case <-p.finished:
 		case <-ctx.Done():
-			return fmt.Errorf("%w, with %d jobs not fully bound", context.Cause(ctx), left)
+			return fmt.Errorf("%w, with %d jobs still waiting", context.Cause(ctx), left)
 		}
 	}
 }

@@ -9,8 +9,10 @@ import (
 
 // The units in which loads are counted.
 const (
-	perPod    = "pod"
-	perSecond = "second"
+	perPod      = "pod"
+	perSecond   = "second"
+	perJob      = "job"
+	perWorkload = "workload"
 )
 
 type result struct {
@@ -26,11 +28,13 @@ type result struct {
 	WritesPerUnit float64      `json:"writesPerUnit"`
 	Latency       *latencyMs   `json:"latencyMs,omitempty"`
 	Process       *processCost `json:"process,omitempty"`
+	// Evicted counts the pods that a load which provokes eviction lost.
+	Evicted *int `json:"evicted,omitempty"`
 	// AllWrites includes the benchmark's own.
 	AllWrites map[string]int `json:"allWrites"`
 }
 
-// latencyMs is the time from a job's submission to the binding of its last pod.
+// latencyMs is the time from a job's submission to the binding of its last pod, or to a Workload's admission.
 type latencyMs struct {
 	P50 float64 `json:"p50"`
 	P90 float64 `json:"p90"`
@@ -58,17 +62,20 @@ func report(out io.Writer, format string, results []result) error {
 func table(out io.Writer, results []result) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	// Flush reports any failure to write.
-	_, _ = fmt.Fprintln(w, "LOAD\tJOBS\tUNITS\tSECONDS\tPER SECOND\tP50 MS\tP90 MS\tP99 MS\tWRITES/UNIT\tCPU MS/UNIT\tRSS MIB")
+	_, _ = fmt.Fprintln(w, "LOAD\tJOBS\tUNITS\tSECONDS\tPER SECOND\tP50 MS\tP90 MS\tP99 MS\tWRITES/UNIT\tCPU MS/UNIT\tRSS MIB\tEVICTED")
 	for _, r := range results {
-		latency, process := "-\t-\t-", "-\t-"
+		latency, process, evicted := "-\t-\t-", "-\t-", "-"
+		if r.Evicted != nil {
+			evicted = fmt.Sprint(*r.Evicted)
+		}
 		if l := r.Latency; l != nil {
 			latency = fmt.Sprintf("%.0f\t%.0f\t%.0f", l.P50, l.P90, l.P99)
 		}
 		if p := r.Process; p != nil {
 			process = fmt.Sprintf("%.2f\t%.0f", p.CPUMsPerUnit, p.ResidentMiB)
 		}
-		_, _ = fmt.Fprintf(w, "%s\t%d×%d\t%.0f %ss\t%.1f\t%.1f\t%s\t%.2f\t%s\n",
-			r.Load, r.Jobs, r.Size, r.Units, r.Unit, r.Seconds, r.Rate, latency, r.WritesPerUnit, process)
+		_, _ = fmt.Fprintf(w, "%s\t%d×%d\t%.0f %ss\t%.1f\t%.1f\t%s\t%.2f\t%s\t%s\n",
+			r.Load, r.Jobs, r.Size, r.Units, r.Unit, r.Seconds, r.Rate, latency, r.WritesPerUnit, process, evicted)
 	}
 	return w.Flush()
 }

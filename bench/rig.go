@@ -37,9 +37,11 @@ type rig struct {
 	name string
 	// driver submits the load. The kubelets have a writer of their own, so that neither waits for the other.
 	driver, kubelets *kube.Cluster
+	connect          func(program string) (*kube.Cluster, error)
 	nodeNames        []string
 	progress         *progress
 	ownWrites        atomic.Int64
+	departures       atomic.Int64 // of pods that were deleted from a node
 	serial           atomic.Int64
 	stopKubelets     context.CancelFunc // nil until there is something to clean up
 	// undo holds what removes the current load, to be run from last to first.
@@ -55,10 +57,11 @@ func connect(o options) (*rig, error) {
 	r := &rig{options: o, name: "bench-" + rand.String(5), progress: newProgress()}
 	config.WarningHandler = rest.NoWarnings{}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return writeCounter{next, &r.ownWrites} })
-	if r.driver, err = kube.Connect("fairlead-bench", config, api.NewScheme()); err != nil {
+	r.connect = func(program string) (*kube.Cluster, error) { return kube.Connect(program, config, api.NewScheme()) }
+	if r.driver, err = r.connect("fairlead-bench"); err != nil {
 		return nil, err
 	}
-	r.kubelets, err = kube.Connect("fairlead-bench-kubelet", config, api.NewScheme())
+	r.kubelets, err = r.connect("fairlead-bench-kubelet")
 	return r, err
 }
 
@@ -79,6 +82,9 @@ func (r *rig) meta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: name, Labels: map[string]string{runKey: r.name}}
 }
 
+// uniqueName is for a cluster-scoped object, whose namesake of an earlier load may not be gone yet.
+func (r *rig) uniqueName() string { return fmt.Sprint(r.name, "-", r.serial.Add(1)) }
+
 func (r *rig) open(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, r.limit)
 	defer cancel()
@@ -90,7 +96,10 @@ func (r *rig) open(ctx context.Context) error {
 	kubelet.Serve(r.kubelets, func(node *corev1.Node) bool { return node.Labels[runKey] == r.name })
 	kube.Watch[*corev1.Pod](r.kubelets).OnChange(func(old, current *corev1.Pod) {
 		if current != nil && current.Namespace == r.name && current.Spec.NodeName != "" && (old == nil || old.Spec.NodeName == "") {
-			r.progress.bound(current)
+			r.progress.arrive(current.Labels[jobKey])
+		}
+		if holdsNode(old) && old.Namespace == r.name && !holdsNode(current) {
+			r.departures.Add(1)
 		}
 	})
 	defer context.AfterFunc(ctx, r.stopKubelets)()
@@ -105,6 +114,10 @@ func (r *rig) open(ctx context.Context) error {
 	return r.addNodes(ctx)
 }
 
+func holdsNode(pod *corev1.Pod) bool {
+	return pod != nil && pod.Spec.NodeName != "" && pod.DeletionTimestamp == nil
+}
+
 // addNodes makes nodes that no sandbox simulates, even on a sandbox: every
 // cluster then gets the same kubelets, whose writes can be told apart.
 func (r *rig) addNodes(ctx context.Context) error {
@@ -113,6 +126,9 @@ func (r *rig) addNodes(ctx context.Context) error {
 		node := kubelet.RackedNode(r.name, i)
 		delete(node.Annotations, kubelet.Simulated)
 		node.Labels[runKey] = r.name
+		for _, t := range tiers {
+			node.Labels[t.label()] = fmt.Sprint(i / t.nodes)
+		}
 		node.Spec.Taints = []corev1.Taint{{Key: runKey, Value: r.name, Effect: corev1.TaintEffectNoSchedule}}
 		nodes[i], r.nodeNames = node, append(r.nodeNames, node.Name)
 	}
@@ -170,13 +186,13 @@ func (r *rig) close(ctx context.Context) error {
 	core := r.driver.Clientset.CoreV1()
 	r.undo = append(r.undo,
 		func(ctx context.Context) error {
-			return unlessGone(core.Namespaces().Delete(ctx, r.name, metav1.DeleteOptions{}))
+			return kube.UnlessGone(core.Namespaces().Delete(ctx, r.name, metav1.DeleteOptions{}))
 		},
 		func(ctx context.Context) error {
 			return kube.Each(ctx, r.nodeNames, func(ctx context.Context, name string) error {
 				return errors.Join(
-					unlessGone(core.Nodes().Delete(ctx, name, metav1.DeleteOptions{})),
-					unlessGone(r.driver.Clientset.CoordinationV1().Leases(corev1.NamespaceNodeLease).Delete(ctx, name, metav1.DeleteOptions{})))
+					kube.UnlessGone(core.Nodes().Delete(ctx, name, metav1.DeleteOptions{})),
+					kube.UnlessGone(r.driver.Clientset.CoordinationV1().Leases(corev1.NamespaceNodeLease).Delete(ctx, name, metav1.DeleteOptions{})))
 			})
 		})
 	if err := r.unload(ctx); err != nil {
@@ -193,17 +209,10 @@ func (r *rig) awaitNamespaceGone(ctx context.Context) {
 	defer cancel()
 	if retry(ctx, func(ctx context.Context) error {
 		_, err := r.driver.Clientset.CoreV1().Namespaces().Get(ctx, r.name, metav1.GetOptions{})
-		return unlessGone(cmp.Or(err, errors.New("it still exists")))
+		return kube.UnlessGone(cmp.Or(err, errors.New("it still exists")))
 	}) != nil {
 		fmt.Fprintf(os.Stderr, "bench: the namespace %s is still terminating\n", r.name)
 	}
-}
-
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }
 
 func createAll[T kube.Object](ctx context.Context, client *kube.Client[T], objects []T) error {
