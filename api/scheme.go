@@ -13,9 +13,12 @@ import (
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
+	flowv1alpha1 "fairlead.dev/fairlead/api/flow.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueuev1beta2 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	nodeinfov1alpha1 "fairlead.dev/fairlead/api/nodeinfo.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	topologyv1alpha1 "fairlead.dev/fairlead/api/topology.volcano.sh/v1alpha1"
 )
 
 // NewScheme returns a scheme of Kubernetes' built-in kinds, CustomResourceDefinition,
@@ -28,9 +31,12 @@ func NewScheme() *runtime.Scheme {
 		aggregation.AddToScheme,
 		batchv1alpha1.AddToScheme,
 		busv1alpha1.AddToScheme,
+		flowv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,
 		kueuev1beta2.AddToScheme,
+		nodeinfov1alpha1.AddToScheme,
 		schedulingv1beta1.AddToScheme,
+		topologyv1alpha1.AddToScheme,
 	)
 	utilruntime.Must(groups.AddToScheme(scheme))
 	return scheme
