@@ -15,9 +15,10 @@ func (p *Pool) divide() {
 	for _, q := range p.queues {
 		clear(q.deserved)
 	}
-	if p.sharing == Proportion {
+	switch p.sharing {
+	case Proportion:
 		p.divideByWeight()
-	} else if p.sharing == Capacity {
+	case Capacity:
 		for _, q := range p.queues {
 			for d := range vector.Dim(max(len(q.terms.Deserved), len(q.terms.Guarantee))) {
 				q.deserved.Set(d, max(min(q.terms.Deserved.At(d), q.Limit(d)), q.terms.Guarantee.At(d)))

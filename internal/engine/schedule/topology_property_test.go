@@ -285,7 +285,8 @@ func TestLargeGangIsNotStarved(t *testing.T) {
 		for minute := 0; large == "" || s.running(large) == 0; minute++ {
 			if minute == 10 {
 				large = s.submit(spec, spec.MinPods, 1, 0)
-			} else if minute == 70 {
+			}
+			if minute == 70 {
 				t.Fatalf("it has not started: %+v", s.engine.Gang(large).Wait())
 			}
 			for len(lasts) < 12 {
