@@ -1,6 +1,9 @@
 package placement
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Replace finds other room for the pods that allotments have in a failed leaf,
 // within their demands' bounds and as near the rest as it can. Every pod keeps
@@ -45,52 +48,80 @@ func (o *Overlay) replace(d Demand, old Allotment, failed string) (a Allotment, 
 
 // mend returns lots with others in place of the failed leaf's, whose seats it adds to a.
 func (o *Overlay) mend(a *Allotment, d Demand, lots []Lot, failed string, anchor *Domain) (mended []Lot, ok bool) {
-	rank := 0
+	runs, rank := []*run{}, 0
 	for i, lot := range lots {
-		substitutes := []Lot{lot}
-		if lot.Leaf == failed {
-			gap, near, tier := d.gap(lots, i, rank, anchor)
-			if near == nil && tier != TopTier {
-				return nil, false
-			} else if near == nil {
-				near = d.Site.topology.Top()
+		if lot.Leaf != failed {
+			runs = append(runs, &run{lots: lots[i : i+1]})
+		} else {
+			h := hole{last: i+1 == len(lots), end: rank + lot.Count}
+			if i > 0 {
+				h.before = d.Site.leaves[lots[i-1].Leaf]
 			}
-			filled, ok := o.fillNear(gap, near, near.at(tier))
-			if !ok {
-				return nil, false
+			if !h.last {
+				h.after = d.Site.leaves[lots[i+1].Leaf]
 			}
-			substitutes, a.seats = filled.Lots, append(a.seats, filled.seats...)
+			runs = h.cut(runs, run{start: rank, end: h.end, slices: d.Slices, near: cmp.Or(h.before, anchor), tier: d.widest()})
 		}
-		for _, next := range substitutes {
+		rank += lot.Count
+	}
+	// Those with the least choice go first.
+	for _, r := range slices.SortedStableFunc(slices.Values(runs), func(x, y *run) int { return cmp.Compare(x.tier, y.tier) }) {
+		if r.lots != nil {
+			continue
+		} else if r.near == nil && r.tier != TopTier {
+			return nil, false
+		}
+		near := cmp.Or(r.near, d.Site.topology.Top())
+		filled, ok := o.fillNear(Demand{Site: d.Site, Shape: d.Shape, Count: r.end - r.start, Closeness: Preferred, Slices: r.slices}, near, near.at(r.tier))
+		if !ok {
+			return nil, false
+		}
+		r.lots, a.seats = filled.Lots, append(a.seats, filled.seats...)
+	}
+	for _, r := range runs {
+		for _, next := range r.lots {
 			if last := len(mended) - 1; last >= 0 && mended[last].Leaf == next.Leaf {
 				mended[last].Count += next.Count
 			} else {
 				mended = append(mended, next)
 			}
 		}
-		rank += lot.Count
 	}
 	return mended, true
 }
 
-// gap describes the pods of lots[i], the first of which has the given rank. They
-// must be in the domain of the tier that has near, which is nil if that leaf is gone too.
-func (d Demand) gap(lots []Lot, i, rank int, anchor *Domain) (gap Demand, near *Domain, tier int) {
-	gap = Demand{Site: d.Site, Shape: d.Shape, Count: lots[i].Count, Closeness: Preferred, Slices: d.Slices}
-	near, tier = anchor, d.widest()
-	if i > 0 && d.Site.leaves[lots[i-1].Leaf] != nil {
-		near = d.Site.leaves[lots[i-1].Leaf]
+// run is the pods of some ranks. Until it has lots, they need room in whole
+// slices, in the domain of the tier that has near, which is nil if that leaf is gone too.
+type run struct {
+	lots       []Lot
+	start, end int
+	slices     []Slice
+	near       *Domain
+	tier       int
+}
+
+// hole is a failed lot, with the leaves of the lots on either side.
+type hole struct {
+	before, after *Domain
+	end           int
+	last          bool
+}
+
+// cut divides r where slices end. A part of a slice is tied to the neighbour that has the rest.
+func (h hole) cut(runs []*run, r run) []*run {
+	if r.start == r.end {
+		return runs
+	} else if len(r.slices) == 0 {
+		return append(runs, &r)
 	}
-	// A slice that the lot shares with a neighbour ties it to that one's domain.
-	for depth, layer := range d.Slices {
-		if rank%layer.Size != 0 {
-			near = d.Site.leaves[lots[i-1].Leaf]
-		} else if (rank+gap.Count)%layer.Size != 0 && i+1 < len(lots) {
-			near = d.Site.leaves[lots[i+1].Leaf]
-		} else {
-			break
-		}
-		tier, gap.Slices = layer.Tier, d.Slices[depth+1:]
+	layer := r.slices[0]
+	from, to := min(r.end, (r.start+layer.Size-1)/layer.Size*layer.Size), r.end-r.end%layer.Size
+	if to < from || h.last && r.end == h.end {
+		to = max(from, r.end)
 	}
-	return gap, near, tier
+	runs = h.cut(runs, run{start: r.start, end: from, slices: r.slices[1:], near: h.before, tier: layer.Tier})
+	if from < to {
+		runs = append(runs, &run{start: from, end: to, slices: r.slices, near: r.near, tier: r.tier})
+	}
+	return h.cut(runs, run{start: to, end: r.end, slices: r.slices[1:], near: h.after, tier: layer.Tier})
 }
