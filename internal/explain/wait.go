@@ -117,17 +117,21 @@ func shortage(s *placement.Shortage, spare bool, space *vector.Space) string {
 	case s.Nodes == 0:
 		text.WriteString("; the cluster has no nodes")
 	default:
-		var obstacles []string
-		for _, o := range s.Obstacles {
-			what := string(o.Refusal)
-			if what == "" {
-				what = "ran out of " + space.Name(o.Resource)
-			}
-			obstacles = append(obstacles, fmt.Sprintf("%d %s", o.Nodes, what))
-		}
-		fmt.Fprintf(&text, "; of %s, %s", count(s.Nodes, "node"), strings.Join(obstacles, ", "))
+		fmt.Fprintf(&text, "; %s", obstacles(s, space))
 	}
 	return text.String()
+}
+
+func obstacles(s *placement.Shortage, space *vector.Space) string {
+	var all []string
+	for _, o := range s.Obstacles {
+		what := string(o.Refusal)
+		if what == "" {
+			what = "ran out of " + space.Name(o.Resource)
+		}
+		all = append(all, fmt.Sprintf("%d %s", o.Nodes, what))
+	}
+	return fmt.Sprintf("of %s, %s", count(s.Nodes, "node"), strings.Join(all, ", "))
 }
 
 // amounts lists a request by resource name, which unlike Dim is the same after a restart.

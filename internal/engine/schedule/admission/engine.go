@@ -8,6 +8,7 @@ package admission
 import (
 	"time"
 
+	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/quota"
 )
 
@@ -38,6 +39,13 @@ type Engine struct {
 	byNode   map[*quota.Node]*queue
 	unready  int
 
+	overlay *placement.Overlay
+	sites   map[string]*site    // by flavor
+	cramped map[*queue]struct{} // those that may have a bucket parked for room
+	// unplaced has the reservations that need room, and whether each has been tried.
+	unplaced map[*Workload]bool
+	reranked bool // a reservation's priority has changed
+
 	now        time.Time
 	nextSample time.Time
 	outcome    Outcome
@@ -50,7 +58,7 @@ type tree struct {
 	// version moves with every change that could alter a decision.
 	version int
 	dirty   bool
-	// retryAt is when a minimum run time that stood in someone's way ends.
+	// retryAt is when a minimum run time that stood in someone's way ends, or a hold's patience.
 	retryAt time.Time
 
 	holders  []*Workload
@@ -65,6 +73,7 @@ func New() *Engine {
 	return &Engine{
 		forest: quota.NewForest(), queues: map[string]*queue{}, locals: map[string]*localQueue{},
 		workloads: map[string]*Workload{}, successors: map[string]*Workload{},
+		sites: map[string]*site{}, cramped: map[*queue]struct{}{}, unplaced: map[*Workload]bool{},
 	}
 }
 
@@ -79,6 +88,12 @@ type Outcome struct {
 	// Preemptions must be carried out, however many tries that takes. The quota
 	// that they free is held for the preemptor.
 	Preemptions []Preemption
+	// Placed has reservations with new Lots, which are already promised. The
+	// next SetWorkload says whether they were recorded.
+	Placed   []Admission
+	Unplaced []Unplaced
+	// Stranded lists those with no room in place of their Failed leaf, which must be evicted.
+	Stranded []*Workload
 	// Waiting lists the workloads whose Wait is new.
 	Waiting []*Workload
 	// Queues and LocalQueues name those whose Tally or Consumption may have changed.
@@ -101,6 +116,11 @@ type Assignment struct {
 	Count int
 	// Uses has the flavor and the total of each resource that it is charged for.
 	Uses []Use
+	// Lots says where the pods go, by rank, on a flavor with a topology. The engine adds its Levels.
+	Lots   []placement.Lot
+	Levels []string
+	// Delayed is true while they are still to be worked out.
+	Delayed bool
 }
 
 // Use is an amount of one resource of one flavor.

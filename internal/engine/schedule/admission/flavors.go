@@ -3,7 +3,9 @@ package admission
 import (
 	"slices"
 	"sort"
+	"time"
 
+	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/quota"
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
@@ -24,6 +26,8 @@ type fit struct {
 	mode    mode
 	level   int // the height of the cohort that it borrows from
 	victims []victim
+	// allotments are for its layout, once the victims have gone.
+	allotments []placement.Allotment
 }
 
 func (f fit) usable() bool { return f.mode > noVictims }
@@ -36,11 +40,15 @@ type plan struct {
 	choices  []choice
 	usage    []quota.Amount // less what it inherits
 	credit   []quota.Amount
+	layout   layout
+	// heldUntil is when a hold stops waiting for pods that have no quota any more.
+	heldUntil time.Time
 
 	// If it is not usable: why, and the amounts of which at least one must come free first.
 	wait     Wait
 	blockers []quota.Amount
 	restless bool // no such amounts are known
+	cramps   []cramp
 }
 
 type choice struct{ set, group, flavor int }
@@ -71,23 +79,31 @@ func (e *Engine) planFor(w *Workload, flexible, count int) *plan {
 	p := &plan{workload: w, fit: fit{mode: fitting}, credit: e.credit(w), counts: make([]int, len(w.spec.PodSets))}
 	preempts, simulated := false, false
 	for i := range w.spec.PodSets {
-		set := &w.spec.PodSets[i]
-		if p.counts[i] = set.Count; i == flexible {
+		if p.counts[i] = w.spec.PodSets[i].Count; i == flexible {
 			p.counts[i] = count
 		}
+	}
+	for i := range w.spec.PodSets {
+		set, mate := &w.spec.PodSets[i], w.mate(i)
 		for resource := range set.Request.All {
 			if int(resource) >= len(q.covered) || !q.covered[resource] {
 				p.mode, p.wait = noFit, Wait{Cause: NoFlavor, PodSet: set.Name, Misfits: []Misfit{{Resource: resource}}}
 				return p
 			}
 		}
+		if mate >= 0 && mate < i {
+			continue // the two chose together
+		}
+		chosen := len(p.choices)
 		for g := range q.groups {
-			if !slices.ContainsFunc(q.groups[g].Resources, func(r vector.Dim) bool { return perPod(set, r) > 0 }) {
+			if !slices.ContainsFunc(q.groups[g].Resources, func(r vector.Dim) bool { return p.wants(i, r) }) {
 				continue
 			}
-			best, flavor := e.chooseFlavor(p, i, &q.groups[g])
+			best, flavor := e.chooseFlavor(p, i, g)
 			if flavor >= 0 {
-				p.choices = append(p.choices, choice{i, g, flavor})
+				if p.choices = append(p.choices, choice{i, g, flavor}); mate >= 0 {
+					p.choices = append(p.choices, choice{mate, g, flavor})
+				}
 				p.usage = p.with(i, &q.groups[g], flavor, p.usage)
 			}
 			if !best.usable() {
@@ -100,11 +116,16 @@ func (e *Engine) planFor(w *Workload, flexible, count int) *plan {
 			preempts = preempts || simulated
 			p.mode, p.level, p.victims = min(p.mode, best.mode), max(p.level, best.level), best.victims
 		}
+		if set.Topology != nil && p.counts[i] > 0 && len(p.choices) == chosen {
+			refusal := "it requests no resource, so it gets no flavor and no topology"
+			p.mode, p.wait = noFit, Wait{Cause: NoFlavor, PodSet: set.Name, Misfits: []Misfit{{Refusal: refusal}}}
+			return p
+		}
 	}
-	p.usage = subtract(p.usage, p.credit)
+	p.usage, p.layout = subtract(p.usage, p.credit), e.layOutPlan(p)
 	if preempts && !simulated {
 		// What came later may change whom it is entitled to preempt.
-		if p.fit = e.findVictims(w, p.usage, &p.wait); !p.usable() {
+		if p.fit = e.findVictims(w, p.usage, p.layout, &p.wait); !p.usable() {
 			p.wait.Cause, p.restless = NoFlavor, true
 		}
 	}
@@ -118,11 +139,27 @@ func perPod(set *PodSet, resource vector.Dim) int64 {
 	return set.Request.At(resource)
 }
 
-// with adds to usage what a pod set takes of one flavor.
+// asked returns how much of a resource a pod set and its mate take, and whether their pods request any.
+func (p *plan) asked(set int, resource vector.Dim) (total int64, wanted bool) {
+	for _, member := range [...]int{set, p.workload.mate(set)} {
+		if member >= 0 {
+			each := perPod(&p.workload.spec.PodSets[member], resource)
+			total, wanted = total+vector.Times(each, p.counts[member]), wanted || each > 0
+		}
+	}
+	return total, wanted
+}
+
+func (p *plan) wants(set int, resource vector.Dim) bool {
+	_, wanted := p.asked(set, resource)
+	return wanted
+}
+
+// with adds to usage what a pod set and its mate take of one flavor.
 func (p *plan) with(set int, g *group, flavor int, usage []quota.Amount) []quota.Amount {
 	for k, resource := range g.Resources {
-		if each := perPod(&p.workload.spec.PodSets[set], resource); each > 0 {
-			usage = add(usage, g.cells[flavor][k], vector.Times(each, p.counts[set]))
+		if total, wanted := p.asked(set, resource); wanted {
+			usage = add(usage, g.cells[flavor][k], total)
 		}
 	}
 	return usage
@@ -130,15 +167,15 @@ func (p *plan) with(set int, g *group, flavor int, usage []quota.Amount) []quota
 
 // chooseFlavor stops at the first flavor that the queue's policy settles for,
 // and otherwise returns the best. The flavor is -1 if none came close.
-func (e *Engine) chooseFlavor(p *plan, set int, g *group) (best fit, flavor int) {
+func (e *Engine) chooseFlavor(p *plan, set, g int) (best fit, flavor int) {
 	spec := &p.workload.queue.spec
 	flavor = -1
 	// Only the reasons of the last pod set and group tried are of interest.
 	if p.mode == fitting {
 		p.wait.Misfits, p.blockers = p.wait.Misfits[:0], p.blockers[:0]
 	}
-	for i := range g.Flavors {
-		f := e.tryFlavor(p, set, g, i)
+	for i := range p.workload.queue.groups[g].Flavors {
+		f := e.tryFlavor(p, choice{set, g, i})
 		if f.usable() && (f.level == 0 || !spec.SkipBorrowing) && (f.mode == fitting || !spec.SkipPreempting) {
 			return f, i
 		}
@@ -153,20 +190,22 @@ func (e *Engine) chooseFlavor(p *plan, set int, g *group) (best fit, flavor int)
 	return best, flavor
 }
 
-func (e *Engine) tryFlavor(p *plan, set int, g *group, flavor int) fit {
-	w, name := p.workload, g.Flavors[flavor]
-	q := w.queue
-	if refusal := e.refuseFlavor(w, set, g, name); refusal != "" {
+func (e *Engine) tryFlavor(p *plan, c choice) fit {
+	w, q, set, flavor := p.workload, p.workload.queue, c.set, c.flavor
+	g := &q.groups[c.group]
+	name := g.Flavors[flavor]
+	if refusal := e.refuseFlavor(p, set, g, name); refusal != "" {
 		p.wait.Misfits = append(p.wait.Misfits, Misfit{Flavor: name, Refusal: refusal})
 		return fit{}
 	}
 	result, hopeless := fit{mode: fitting}, false
 	var blocker quota.Amount
 	for k, resource := range g.Resources {
-		cell, each := g.cells[flavor][k], perPod(&w.spec.PodSets[set], resource)
-		total := vector.Times(each, p.counts[set]) + amountOf(p.usage, cell)
+		cell := g.cells[flavor][k]
+		total, wanted := p.asked(set, resource)
+		total += amountOf(p.usage, cell)
 		more := quota.Amount{Cell: cell, N: total - amountOf(p.credit, cell)}
-		if each == 0 || more.N <= 0 {
+		if !wanted || more.N <= 0 {
 			continue
 		}
 		holder, available := q.node.Holder(more), q.node.Available(cell)
@@ -184,15 +223,27 @@ func (e *Engine) tryFlavor(p *plan, set int, g *group, flavor int) fit {
 	if result.mode != fitting && !hopeless {
 		p.blockers = append(p.blockers, blocker)
 	}
-	if result.mode == noVictims && (q.spec.Within != Never || q.spec.Reclaim != Never) {
-		if f := e.findVictims(w, subtract(p.with(set, g, flavor, slices.Clone(p.usage)), p.credit), &p.wait); f.usable() {
+	if result.mode == noFit || result.mode == noVictims && !q.preempts() {
+		return result
+	}
+	l := e.layOutPlan(p, c)
+	if l.has(set) || l.has(w.mate(set)) {
+		if lacks, never := e.lacksRoom(p, l); never || lacks && !q.preempts() {
+			return fit{}
+		} else if lacks {
+			result.mode = noVictims
+		}
+	}
+	if result.mode == noVictims {
+		if f := e.findVictims(w, subtract(p.with(set, g, flavor, slices.Clone(p.usage)), p.credit), l, &p.wait); f.usable() {
 			return f
 		}
 	}
 	return result
 }
 
-func (e *Engine) refuseFlavor(w *Workload, set int, g *group, flavor string) string {
+func (e *Engine) refuseFlavor(p *plan, set int, g *group, flavor string) string {
+	w := p.workload
 	if old := e.replaced(w); old != nil && set < len(old.spec.Reservation.PodSets) {
 		for _, use := range old.spec.Reservation.PodSets[set].Uses {
 			if use.Flavor != flavor && slices.Contains(g.Resources, use.Resource) {
@@ -200,13 +251,17 @@ func (e *Engine) refuseFlavor(w *Workload, set int, g *group, flavor string) str
 			}
 		}
 	}
-	if eligible := w.spec.PodSets[set].Eligible; eligible != nil {
-		return eligible(flavor)
+	for _, member := range [...]int{set, w.mate(set)} {
+		if member < 0 || w.spec.PodSets[member].Eligible == nil {
+			continue
+		} else if refusal := w.spec.PodSets[member].Eligible(flavor); refusal != "" {
+			return refusal
+		}
 	}
-	return ""
+	return e.refuseSite(p, set, g, flavor)
 }
 
-func (p *plan) assignments() []Assignment {
+func (e *Engine) assignments(p *plan) []Assignment {
 	sets := make([]Assignment, len(p.counts))
 	for i, count := range p.counts {
 		sets[i].Count = count
@@ -219,6 +274,12 @@ func (p *plan) assignments() []Assignment {
 				sets[c.set].Uses = append(sets[c.set].Uses, use)
 			}
 		}
+	}
+	if p.workload.sited() {
+		for i, flavors := range p.flavors() {
+			sets[i].Delayed = sets[i].Count > 0 && e.hasTopology(e.siteAmong(flavors))
+		}
+		e.record(p.layout, p.allotments, sets)
 	}
 	return sets
 }

@@ -21,6 +21,7 @@ type refusal struct {
 	restless bool
 	// shield is what the first workload of a strict queue would take, if it is entitled to.
 	shield []quota.Amount
+	cramps []cramp
 }
 
 // gate stands for all of a queue's parked buckets: it has their least blockers
@@ -64,7 +65,7 @@ func (e *Engine) opens(q *queue, g gate) bool {
 
 func (e *Engine) mightPreempt(q *queue, need quota.Amount, priority int32, queued time.Time) bool {
 	t := q.tree
-	if q.spec.Within == Never && q.spec.Reclaim == Never {
+	if !q.preempts() {
 		return false
 	}
 	own, leaving := q.ownVictims(need.Cell, priority, queued), int64(0)

@@ -37,6 +37,8 @@ type QueueSpec struct {
 	BorrowThreshold       *int32
 	// MinRunTime protects its own workloads from preemption for this long.
 	MinRunTime time.Duration
+	// Delayed lists the flavors whose nodes come only once quota is reserved.
+	Delayed []string
 }
 
 // Group is resources that a pod set must take from one flavor.

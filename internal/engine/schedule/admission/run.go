@@ -15,16 +15,22 @@ func (e *Engine) Run(now time.Time) Outcome {
 		e.rebuild()
 	}
 	next := e.sample()
+	e.watchNodes()
+	// Trees share no quota, but room that one gives up may help another.
+	for again := true; again; again = e.watchNodes() {
+		for _, t := range e.trees {
+			if !t.retryAt.IsZero() && !now.Before(t.retryAt) {
+				t.retryAt = time.Time{}
+				t.changed()
+			}
+			for t.dirty {
+				t.dirty = false
+				e.settleHolds(t)
+				e.round(t)
+			}
+		}
+	}
 	for _, t := range e.trees {
-		if !t.retryAt.IsZero() && !now.Before(t.retryAt) {
-			t.retryAt = time.Time{}
-			t.changed()
-		}
-		for t.dirty {
-			t.dirty = false
-			e.settleHolds(t)
-			e.round(t)
-		}
 		if !t.retryAt.IsZero() && (next.IsZero() || t.retryAt.Before(next)) {
 			next = t.retryAt
 		}
@@ -165,6 +171,9 @@ func (e *Engine) park(b *bucket, p *plan) {
 	was := b.Note.wait
 	b.Park(!wait.like(was) && (!q.spec.Strict || was == nil || min(wait.Cause, was.Cause) <= Cycle), func(w *Workload) { e.tell(w, others) })
 	b.Note = refusal{wait: wait, version: q.tree.version, blockers: p.blockers, restless: p.restless || wait.Restrained}
+	if len(p.cramps) > 0 {
+		b.Note.cramps, b.Note.restless, e.cramped[q] = p.cramps, b.Note.restless || p.mayGainVictims(), struct{}{}
+	}
 	if p.mode == noVictims {
 		b.Note.shield = p.usage
 	}
@@ -199,11 +208,11 @@ func (e *Engine) carryOut(p *plan, version int) {
 	w := p.workload
 	q, b := w.queue, w.place.Bucket
 	if p.mode != fitting {
-		p.fit = e.findVictims(w, p.usage, &p.wait) // as things stand now, shields included
+		p.fit = e.findVictims(w, p.usage, p.layout, &p.wait) // as things stand now, shields included
 	}
 	switch {
 	case e.unready > 0:
-	case p.mode == fitting && q.node.Fits(p.usage):
+	case p.mode == fitting && q.node.Fits(p.usage) && e.allot(p):
 		e.admit(p)
 	case p.mode != fitting && p.usable():
 		e.preempt(p)
@@ -215,7 +224,7 @@ func (e *Engine) carryOut(p *plan, version int) {
 
 func (e *Engine) admit(p *plan) {
 	w := p.workload
-	reservation := &Reservation{PodSets: p.assignments(), Since: e.now, Unready: true}
+	reservation := &Reservation{PodSets: e.assignments(p), Since: e.now, Unready: true}
 	e.update(w, func() { w.spec.Reservation, w.assumed = reservation, true })
 	e.penalize(w)
 	e.outcome.Admissions = append(e.outcome.Admissions, Admission{w, reservation.PodSets})
@@ -236,6 +245,9 @@ func (e *Engine) preempt(p *plan) {
 	w.place.Bucket.Remove(w)
 	w.hold, w.charge, t.holders = p, p.usage, append(t.holders, w)
 	e.charge(w, 1)
+	if len(p.allotments) > 0 {
+		w.promise, p.heldUntil = e.overlay.Hold(p.allotments), e.now.Add(holdPatience)
+	}
 	wait := p.wait
 	wait.Cause = Victims
 	e.tell(w, &wait)
@@ -258,14 +270,14 @@ func (e *Engine) settleHolds(t *tree) {
 	}
 	setAside(holders, 1)
 	for _, w := range holders {
-		if p := w.hold; p != nil && e.unready == 0 && w.queue.node.Fits(p.usage) && slices.Equal(p.credit, e.credit(w)) {
+		if p := w.hold; p != nil && e.unready == 0 && w.queue.node.Fits(p.usage) && slices.Equal(p.credit, e.credit(w)) && e.allot(p) {
 			w.queue.node.Charge(w.charge, 1)
 			e.admit(p)
 		}
 	}
 	setAside(holders, -1)
 	for _, w := range holders {
-		if w.hold != nil && len(t.evicting) == 0 && e.unready == 0 {
+		if w.hold != nil && len(t.evicting) == 0 && e.unready == 0 && !e.awaitsPods(w) {
 			e.recharge(w) // nothing more will come free
 		}
 	}

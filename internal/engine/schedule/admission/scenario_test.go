@@ -31,6 +31,7 @@ import (
 //	stop NAME            a preempted workload's pods are gone, and it queues again
 //	wait DURATION
 //
+// sites_test.go has the commands for nodes.
 // A grant is FLAVOR.RESOURCE=NOMINAL[/BORROWING-LIMIT[/LENDING-LIMIT]], with - for no limit.
 // The result lists what was decided, then every workload that waits, and why.
 func TestScenarios(t *testing.T) {
@@ -64,6 +65,7 @@ type world struct {
 	now       time.Time
 	workloads map[string]admission.WorkloadSpec
 	serial    uint64
+	ground    *ground // nil until a scenario has nodes
 }
 
 func newWorld(settings admission.Settings) *world {
@@ -113,6 +115,9 @@ func (w *world) run() admission.Outcome {
 	for _, p := range outcome.Preemptions {
 		w.edit(p.Victim.ID, func(spec *admission.WorkloadSpec) { spec.Reservation.Evicted = true })
 	}
+	for _, a := range outcome.Placed {
+		w.edit(a.Workload.ID, func(spec *admission.WorkloadSpec) { spec.Reservation = new(*a.Workload.Spec().Reservation) })
+	}
 	return outcome
 }
 
@@ -124,7 +129,16 @@ func describe(w *world, space *vector.Space) string {
 		for _, use := range a.PodSets[0].Uses {
 			fmt.Fprintf(&out, " %s.%s=%d", use.Flavor, space.Name(use.Resource), use.Amount)
 		}
-		out.WriteString("\n")
+		fmt.Fprintln(&out, lotsOf(a))
+	}
+	for _, a := range outcome.Placed {
+		fmt.Fprintf(&out, "placed %s:%s\n", a.Workload.ID, lotsOf(a))
+	}
+	for _, stranded := range outcome.Stranded {
+		fmt.Fprintf(&out, "stranded %s\n", stranded.ID)
+	}
+	for _, u := range outcome.Unplaced {
+		fmt.Fprintf(&out, "unplaced %s: %s\n", u.Workload.ID, explain.Misfit(u.Misfit, space))
 	}
 	grounds := []string{"in its queue", "reclaiming", "reclaiming while borrowing", "by share"}
 	for _, p := range outcome.Preemptions {
@@ -186,6 +200,9 @@ func do(t *testing.T, w *world, space *vector.Space, words []string) {
 			SkipBorrowing: o.has("skip-borrowing"), SkipPreempting: !o.has("stop-at-preemption"), PreferPreempting: o.has("prefer-preempting"),
 			Within: policies[o["within"]], Reclaim: policies[o["reclaim"]], ReclaimWhileBorrowing: o.has("borrowing"), MinRunTime: duration(o["min-run"]),
 		}
+		if o.has("delayed") {
+			spec.Delayed = []string{o["delayed"]}
+		}
 		if o.has("threshold") {
 			spec.BorrowThreshold = new(int32(number(o["threshold"], 0)))
 		}
@@ -202,6 +219,9 @@ func do(t *testing.T, w *world, space *vector.Space, words []string) {
 			set.Request.Set(space.Dim(resource), int64(number(o[resource], 0)))
 		}
 		spec := admission.WorkloadSpec{Queue: words[2], LocalQueue: o["local"], Priority: int32(number(o["priority"], 0)), PodSets: []admission.PodSet{set}, Replaces: o["replaces"]}
+		if w.ground != nil {
+			spec.PodSets = locate(set, o, space)
+		}
 		if !o.has("times") {
 			w.submit(name, spec)
 		}
@@ -217,6 +237,6 @@ func do(t *testing.T, w *world, space *vector.Space, words []string) {
 	case "wait":
 		w.now = w.now.Add(duration(name))
 	default:
-		t.Fatalf("unknown command %q", words[0])
+		doOnNodes(t, w, space, words, o)
 	}
 }

@@ -18,6 +18,7 @@ type search struct {
 	preemptor *Workload
 	queue     *queue
 	usage     []quota.Amount
+	layout    layout
 	contested []quota.Cell
 	borrowers []*queue
 	taken     []victim
@@ -28,25 +29,29 @@ type search struct {
 // push a queue below its quota, which then reclaims, borrows again, and so on.
 const maxPreemptions = 3
 
-// findVictims returns the fewest workloads whose eviction lets usage fit, in the
-// sense that none of them can be spared. Workloads that are already leaving
-// count as gone, so there may be none.
-func (e *Engine) findVictims(w *Workload, usage []quota.Amount, wait *Wait) fit {
+// findVictims returns the fewest workloads whose eviction lets usage and a layout
+// fit, in the sense that none of them can be spared. Workloads that are already
+// leaving count as gone, so there may be none.
+func (e *Engine) findVictims(w *Workload, usage []quota.Amount, l layout, wait *Wait) fit {
 	if w.queue.tree.preemptions[w] >= maxPreemptions {
 		wait.Restrained = true
 		return fit{mode: noVictims}
 	}
-	s := &search{Engine: e, preemptor: w, queue: w.queue, usage: usage, borrowers: e.outlookOf(w.queue.tree).borrowers}
+	s := &search{Engine: e, preemptor: w, queue: w.queue, usage: usage, layout: l, borrowers: e.outlookOf(w.queue.tree).borrowers}
 	for leaving := range s.queue.tree.evicting {
-		leaving.queue.node.Charge(leaving.charge, -1)
-		defer leaving.queue.node.Charge(leaving.charge, 1)
+		s.count(leaving, -1)
+		defer s.count(leaving, 1)
 	}
+	if len(l.demands) > 0 {
+		defer e.overlay.SupposeLeft()()
+	}
+	roomy := s.hasRoom()
 	for _, amount := range usage {
-		if amount.N > 0 && amount.N > s.queue.node.Available(amount.Cell) {
+		if amount.N > 0 && (amount.N > s.queue.node.Available(amount.Cell) || !roomy && e.sites[e.forest.Name(amount.Cell).Flavor] != nil) {
 			s.contested = append(s.contested, amount.Cell)
 		}
 	}
-	if len(s.contested) > 0 {
+	if len(s.contested) > 0 || !roomy {
 		own, others := s.candidates(wait)
 		if e.fair() && !s.shareFairly(own, others) || !e.fair() && !s.classic(own, others) {
 			return fit{mode: noVictims}
@@ -58,6 +63,9 @@ func (e *Engine) findVictims(w *Workload, usage []quota.Amount, wait *Wait) fit 
 	}
 	if slices.ContainsFunc(s.taken, func(v victim) bool { return v.queue == s.queue }) {
 		result.mode = preempting
+	}
+	if len(l.demands) > 0 {
+		result.allotments, _ = e.overlay.Allot(l.demands) // the search has shown that there is room
 	}
 	s.restore()
 	return result
@@ -74,9 +82,8 @@ func (s *search) candidates(wait *Wait) (own, others []*Workload) {
 			}
 			if r := w.spec.Reservation; r != nil && !r.Admitted.IsZero() && q.spec.MinRunTime > 0 {
 				if until := r.Admitted.Add(q.spec.MinRunTime); s.now.Before(until) {
-					if wait.Protected = true; q.tree.retryAt.IsZero() || until.Before(q.tree.retryAt) {
-						q.tree.retryAt = until
-					}
+					wait.Protected = true
+					q.tree.retryBy(until)
 					continue
 				}
 			}
@@ -158,28 +165,39 @@ func (s *search) heldBy(n *quota.Node) bool {
 }
 
 func (s *search) fits(mayBorrow bool) bool {
-	return s.queue.node.Fits(s.usage) && (mayBorrow || s.heldBy(s.queue.node))
+	return s.queue.node.Fits(s.usage) && (mayBorrow || s.heldBy(s.queue.node)) && s.hasRoom()
+}
+
+func (s *search) hasRoom() bool {
+	return len(s.layout.demands) == 0 || s.overlay.Fits(s.layout.demands)
+}
+
+// count takes w's quota and room off the books or, with a sign of 1, puts them back.
+func (s *search) count(w *Workload, sign int64) {
+	if w.queue.node.Charge(w.charge, sign); len(s.layout.demands) > 0 {
+		s.overlay.Suppose(w.job(), w.promise, int(sign))
+	}
 }
 
 func (s *search) take(w *Workload, ground Ground) {
-	w.queue.node.Charge(w.charge, -1)
+	s.count(w, -1)
 	s.taken = append(s.taken, victim{w, ground})
 }
 
 // spare puts back, last first, each victim without whom the request still fits.
 func (s *search) spare(mayBorrow bool) {
 	for i, v := range slices.Backward(s.taken) {
-		if v.queue.node.Charge(v.charge, 1); s.fits(mayBorrow) {
+		if s.count(v.Workload, 1); s.fits(mayBorrow) {
 			s.taken = slices.Delete(s.taken, i, i+1)
 		} else {
-			v.queue.node.Charge(v.charge, -1)
+			s.count(v.Workload, -1)
 		}
 	}
 }
 
 func (s *search) restore() {
 	for _, v := range s.taken {
-		v.queue.node.Charge(v.charge, 1)
+		s.count(v.Workload, 1)
 	}
 	s.taken = nil
 }

@@ -1,6 +1,9 @@
 package admission
 
-import "fairlead.dev/fairlead/internal/engine/vector"
+import (
+	"fairlead.dev/fairlead/internal/engine/placement"
+	"fairlead.dev/fairlead/internal/engine/vector"
+)
 
 // Cause is the kind of thing that a workload waits for.
 type Cause int
@@ -28,19 +31,27 @@ type Wait struct {
 	Restrained bool
 }
 
-// Misfit is what is wrong with one flavor. If Flavor is empty, the queue does not cover Resource.
+// Misfit is what is wrong with one flavor. If Flavor and Refusal are empty, the queue does not cover Resource.
 type Misfit struct {
 	Flavor string
-	// Refusal is what Eligible said. If it is empty, the rest applies.
+	// Refusal is why it does not suit, and Room is set if its nodes have too little. Otherwise the rest applies.
 	Refusal  string
+	Room     *Room
 	Resource vector.Dim
 	// Asked is more than Available, and may be more than Capacity, the most there could ever be.
 	Asked, Available, Capacity int64
 }
 
+// Room is what a flavor's nodes lack for one pod set, with its mate if it has one.
+type Room struct {
+	placement.Shortage
+	PodSet   string
+	Topology *Topology
+}
+
 func (w *Wait) never() bool {
 	for _, m := range w.Misfits {
-		if m.Flavor != "" && m.Refusal == "" && m.Asked <= m.Capacity {
+		if m.Flavor != "" && m.Refusal == "" && m.Asked <= m.Capacity && (m.Room == nil || !m.Room.Never) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/quota"
 	"fairlead.dev/fairlead/internal/engine/schedule/line"
 	"fairlead.dev/fairlead/internal/engine/vector"
@@ -23,6 +24,8 @@ type WorkloadSpec struct {
 	// Replaces is the ID of a reserved workload that this one grows out of. It
 	// gets the same flavors, and the two together cost only the larger of each amount.
 	Replaces string
+	// Job is what the Registry calls the owner of its pods, if not its ID.
+	Job string
 
 	// Held keeps it out of line, for a reason of the caller's. It counts as pending.
 	Held bool
@@ -38,9 +41,14 @@ type PodSet struct {
 	// Request is for one pod, and leaves out vector.Pods.
 	Request vector.Vector
 	// Eligible says why the pods cannot run on a flavor, or returns "". Nil
-	// accepts all. Class is equal for pod sets whose Eligible answer alike.
+	// accepts all. Class is equal for pod sets whose Eligible, Topology and Shape are alike.
 	Eligible func(flavor string) string
 	Class    string
+	// Topology is nil for pods that ask for none.
+	Topology *Topology
+	// Shape returns what one pod is to nodes once it has these flavors. If a workload
+	// may get or has a flavor with a site, all its pod sets must be described, with one.
+	Shape func(flavors []string) *placement.Shape
 }
 
 // Reservation is quota that a workload has been given.
@@ -54,6 +62,9 @@ type Reservation struct {
 	Evicted bool
 	// Unready is true if it is admitted, or about to be, and its pods are not ready.
 	Unready bool
+	// Due asks for the Lots of its Delayed pod sets. Failed asks for others in place of one leaf's.
+	Due    bool
+	Failed string
 }
 
 // Workload is a workload that the engine knows.
@@ -73,6 +84,7 @@ type Workload struct {
 	evicting bool
 	hold     *plan
 	charge   []quota.Amount
+	promise  *placement.Promise // of its reservation or its hold
 }
 
 // Spec returns the workload as the engine sees it.
@@ -98,6 +110,7 @@ func (e *Engine) SetWorkload(id string, spec WorkloadSpec) {
 		spec.Sequence = old.Sequence
 	}
 	before := w.spec.Reservation
+	e.reranked = e.reranked || before != nil && w.spec.Priority != spec.Priority
 	sameRun := before != nil && spec.Reservation != nil && (w.assumed || before.Since.Equal(spec.Reservation.Since))
 	evicting := sameRun && w.evicting || spec.Reservation != nil && spec.Reservation.Evicted
 	e.update(w, func() { w.spec, w.key, w.assumed, w.evicting = spec, key, false, evicting })
@@ -156,6 +169,7 @@ func (e *Engine) enter(w *Workload) {
 	if reservation := w.spec.Reservation; reservation != nil {
 		w.wait, w.charge = nil, subtract(e.amounts(reservation.PodSets), e.credit(w))
 		e.charge(w, 1)
+		e.promise(w)
 		if w.spec.Replaces != "" && e.successors[w.spec.Replaces] == nil {
 			e.successors[w.spec.Replaces] = w
 		}
@@ -200,6 +214,11 @@ func (e *Engine) leave(w *Workload) {
 	if _, charged := q.charged[w]; charged {
 		e.charge(w, -1)
 		w.charge = nil
+	}
+	if w.promise != nil {
+		e.overlay.Revoke(w.promise)
+		w.promise = nil
+		delete(e.unplaced, w)
 	}
 	if w.hold != nil {
 		w.hold, q.tree.holders = nil, slices.DeleteFunc(q.tree.holders, func(other *Workload) bool { return other == w })
