@@ -16,6 +16,7 @@ import (
 	"fairlead.dev/fairlead/internal/queueing/jobs"
 	"fairlead.dev/fairlead/internal/queueing/pods"
 	"fairlead.dev/fairlead/internal/queueing/provisioning"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 	"fairlead.dev/fairlead/internal/queueing/validation"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -41,6 +42,7 @@ func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, rules
 	jobs.Setup(c, rules)
 	pods.Setup(c, rules)
 	provisioning.Setup(c, rules)
+	topology.Setup(c)
 	return errors.Join(
 		core.Setup(c, loop, rules.Config),
 	)

@@ -96,3 +96,7 @@ const (
 // MinimumRunTimeAnnotation, on a ClusterQueue, is a duration for which its
 // Workloads are safe from preemption once admitted.
 const MinimumRunTimeAnnotation = "fairlead.dev/minimum-run-time"
+
+// FitNodesAnnotation, "true" on a ResourceFlavor, has it given only to pods that
+// its nodes have room for.
+const FitNodesAnnotation = "fairlead.dev/fit-nodes"

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -65,6 +66,14 @@ func readComponent(obj Object, component match) (sets []PodSet, err error) {
 		set, err := rule.read(obj, component)
 		if err != nil {
 			return nil, err
+		}
+		hint := func(name string) string {
+			text, _ := child(Path("annotations").Get(entry), "workload.codeflare.dev.appwrapper/tas-"+name).(string)
+			return text
+		}
+		set.Ranks.IndexLabel = hint("pod-index-label")
+		if groups, err := strconv.ParseInt(hint("sub-group-count"), 10, 32); err == nil {
+			set.Ranks.GroupLabel, set.Ranks.Groups = hint("sub-group-index-label"), int32(groups)
 		}
 		sets = append(sets, set)
 	}

@@ -28,6 +28,18 @@ type PodSetRule struct {
 	Count  Path `json:"count,omitempty"`
 	AtMost Path `json:"atMost,omitempty"`
 	Times  Path `json:"times,omitempty"`
+	// IndexLabel is the label that numbers the pods, and GroupLabel the one that
+	// says which of the Times a pod is in.
+	IndexLabel string `json:"indexLabel,omitempty"`
+	GroupLabel string `json:"groupLabel,omitempty"`
+}
+
+// Ranks says how the pods of a set are numbered.
+type Ranks struct {
+	IndexLabel, GroupLabel string
+	Groups                 int32
+	// First is the index of the first pod.
+	First int
 }
 
 // PodSet is a number of like pods.
@@ -38,7 +50,8 @@ type PodSet struct {
 	// Template is what the pods will be like, with all that has been added.
 	Template corev1.PodTemplateSpec
 	// Path is where in the job the template is, or what stands for it.
-	Path Path
+	Path  Path
+	Ranks Ranks
 
 	at          Path
 	size, times int32
@@ -82,6 +95,7 @@ func (rule PodSetRule) read(obj Object, place match) (set PodSet, err error) {
 	set = PodSet{
 		Name: strings.ToLower(cmp.Or(rule.Name, rule.NameFrom.text(place.value), place.key)),
 		Path: place.path.join(rule.Template), at: place.path,
+		Ranks: Ranks{IndexLabel: rule.IndexLabel, GroupLabel: rule.GroupLabel},
 	}
 	size, times := min(number(rule.Count, 1), number(rule.AtMost, math.MaxInt32)), number(rule.Times, 1)
 	if err != nil {
@@ -99,7 +113,7 @@ func (s *PodSet) resize(size, times int32) error {
 	if total > math.MaxInt32 {
 		return field.Invalid(s.at.Field(), total, "too many pods")
 	}
-	s.size, s.times, s.Count = size, times, int32(total)
+	s.size, s.times, s.Count, s.Ranks.Groups = size, times, int32(total), times
 	return nil
 }
 

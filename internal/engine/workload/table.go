@@ -16,7 +16,7 @@ const (
 func Builtin() []Row {
 	return []Row{
 		batchJob, jobSet,
-		kubeflow("v2beta1", "MPIJob", "mpi", "Launcher", "Worker"),
+		mpiJob(),
 		pyTorchJob,
 		kubeflow("v1", "XGBoostJob", "xgb", "Master", "Worker"),
 		kubeflow("v1", "PaddleJob", "paddle", "Master", "Worker"),
@@ -30,9 +30,11 @@ func isTrue(condition string) *Test { return &Test{Condition: condition} }
 
 func is(path Path, values ...string) *Test { return &Test{Path: path, In: values} }
 
+const completionIndex = "batch.kubernetes.io/job-completion-index"
+
 var batchJob = Row{
 	APIVersion: "batch/v1", Kind: "Job", Suspend: "spec.suspend", Elastic: true,
-	PodSets: []PodSetRule{{At: "spec", Name: "main", Template: "template", Count: "parallelism", AtMost: "completions"}},
+	PodSets: []PodSetRule{{At: "spec", Name: "main", Template: "template", Count: "parallelism", AtMost: "completions", IndexLabel: completionIndex}},
 	Active:  is("status.active"), Succeeded: isTrue("Complete"), Failed: isTrue("Failed"),
 	code: code{
 		ready: func(obj Object, sets []PodSet) bool {
@@ -62,6 +64,7 @@ func batchJobDone(obj Object) int {
 var replicatedJobs = PodSetRule{
 	At: "spec.replicatedJobs[*]", NameFrom: "name", Template: "template.spec.template",
 	Count: "template.spec.parallelism", AtMost: "template.spec.completions", Times: "replicas",
+	IndexLabel: completionIndex, GroupLabel: "jobset.sigs.k8s.io/job-index",
 }
 
 var jobSet = Row{
@@ -97,7 +100,21 @@ func kubeflow(version, kind, prefix string, roles ...string) Row {
 		Active: is("status.replicaStatuses.*.active"), PodsReady: isTrue("Running"), Succeeded: isTrue("Succeeded"), Failed: isTrue("Failed"),
 	}
 	for _, role := range roles {
-		row.PodSets = append(row.PodSets, PodSetRule{At: Path("spec." + prefix + "ReplicaSpecs." + role), Template: "template", Count: "replicas"})
+		row.PodSets = append(row.PodSets, PodSetRule{
+			At: Path("spec." + prefix + "ReplicaSpecs." + role), Template: "template", Count: "replicas", IndexLabel: "training.kubeflow.org/replica-index",
+		})
+	}
+	return row
+}
+
+func mpiJob() Row {
+	row := kubeflow("v2beta1", "MPIJob", "mpi", "Launcher", "Worker")
+	row.read = func(obj Object, _ Lookup) ([]PodSet, error) {
+		sets, err := readSets(obj, "", row.PodSets...)
+		if len(sets) == 2 && Path("spec.runLauncherAsWorker").Get(obj) == true {
+			sets[1].Ranks.First = 1 // the launcher is number 0
+		}
+		return sets, err
 	}
 	return row
 }
@@ -113,7 +130,7 @@ var volcanoJob = Row{
 	Message: "status.state.message",
 	code: code{
 		read: func(obj Object, _ Lookup) ([]PodSet, error) {
-			sets, err := readSets(obj, "", PodSetRule{At: "spec.tasks[*]", NameFrom: "name", Template: "template", Count: "replicas"})
+			sets, err := readSets(obj, "", PodSetRule{At: "spec.tasks[*]", NameFrom: "name", Template: "template", Count: "replicas", IndexLabel: "volcano.sh/task-index"})
 			for i := range sets {
 				if sets[i].at.join("replicas").Get(obj) == nil {
 					sets[i].Count = 0 // here a missing count is none

@@ -128,17 +128,3 @@ func (r *Rules) CheckChange(ctx context.Context, old, obj metav1.Object, waiting
 	}
 	return problems, err
 }
-
-// CheckTemplate refuses what Fairlead cannot do for the pods whose metadata is at path.
-func CheckTemplate(meta *metav1.ObjectMeta, path *field.Path) (problems field.ErrorList) {
-	for _, key := range [...]string{
-		kueue.PodSetRequiredTopologyAnnotation, kueue.PodSetPreferredTopologyAnnotation, kueue.PodSetUnconstrainedTopologyAnnotation,
-		kueue.PodSetSliceRequiredTopologyAnnotation, kueue.PodSetSliceRequiredTopologyConstraintsAnnotation,
-		kueue.PodSetSliceSizeAnnotation, kueue.PodSetGroupNameAnnotation,
-	} {
-		if _, set := meta.Annotations[key]; set {
-			problems = append(problems, field.Forbidden(path.Child("annotations").Key(key), "this release of Fairlead does not support topology-aware scheduling"))
-		}
-	}
-	return problems
-}

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 // ErrConflict means that a Workload can never start as admitted, and is to be
@@ -59,13 +61,13 @@ func (w *Workloads) Start(wl *kueue.Workload, podSet string, have workload.Direc
 		marks.Annotations[kueue.WorkloadSliceNameAnnotation] = first
 	}
 	// A manifest saved from a running job has old marks, which are no reason to fail.
-	return Unmarked(have).Overlay(marks), err
+	return Unmarked(have).Overlay(marks).Overlay(topology.Gate(wl, assignment)), err
 }
 
 // Marked reports whether directives came from Start.
 func Marked(d workload.Directives) bool { return d.Labels[kueue.PodSetLabel] != "" }
 
-// Unmarked returns a copy of d without the labels and annotations that are Start's own.
+// Unmarked returns a copy of d without the labels, annotations and gate that are Start's own.
 func Unmarked(d workload.Directives) workload.Directives {
 	d = d.Overlay(workload.Directives{})
 	for _, key := range [...]string{kueue.PodSetLabel, kueue.LocalQueueNameLabel, kueue.ClusterQueueNameLabel} {
@@ -73,6 +75,7 @@ func Unmarked(d workload.Directives) workload.Directives {
 	}
 	delete(d.Annotations, kueue.WorkloadAnnotation)
 	delete(d.Annotations, kueue.WorkloadSliceNameAnnotation)
+	d.SchedulingGates = slices.DeleteFunc(d.SchedulingGates, func(gate corev1.PodSchedulingGate) bool { return gate.Name == kueue.TopologyGate })
 	return d
 }
 

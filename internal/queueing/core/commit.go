@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -26,6 +27,8 @@ const refusalPause = time.Minute
 type grant struct {
 	seen      *kueue.Workload
 	admission *kueue.Admission
+	// revise, if set, changes the status of a Workload that has its quota already.
+	revise func(*kueue.Workload)
 
 	// doubtful is a resource version on which a write went unanswered.
 	doubtful string
@@ -83,7 +86,7 @@ func (c *core) record(ctx context.Context, key kube.Key, g *grant) error {
 	if _, preempted := c.preemptions.Load(key); !doubtful && (preempted || !g.suits(wl, setting)) {
 		return nil
 	}
-	err := c.save(ctx, lifecycle.Grant(wl, g.admission, setting))
+	err := c.save(ctx, g.apply(wl, setting))
 	switch {
 	case err == nil:
 		return nil
@@ -103,8 +106,21 @@ func (c *core) record(ctx context.Context, key kube.Key, g *grant) error {
 	return nil
 }
 
+func (g *grant) apply(wl *kueue.Workload, s lifecycle.Setting) *kueue.Workload {
+	if g.revise == nil {
+		return lifecycle.Grant(wl, g.admission, s)
+	}
+	wl = state.Edit(wl)
+	g.revise(wl)
+	return wl
+}
+
 // suits reports whether wl is still, in all that matters, what the engine admitted.
 func (g *grant) suits(wl *kueue.Workload, s lifecycle.Setting) bool {
+	if was := &g.seen.Status; g.revise != nil {
+		return state.Reserved(wl) && !state.Evicted(wl) && !state.Finished(wl) && state.Admitted(wl) == state.Admitted(g.seen) &&
+			slices.Equal(was.UnhealthyNodes, wl.Status.UnhealthyNodes) && equality.Semantic.DeepEqual(was.Admission, wl.Status.Admission)
+	}
 	return !respecified(g.seen, wl) && slices.Equal(g.seen.Status.ReclaimablePods, wl.Status.ReclaimablePods) &&
 		lifecycle.Pending(wl) && s.Hold(wl) == nil && s.Closed(wl) == "" && s.ClusterQueue.Name == g.admission.ClusterQueue
 }

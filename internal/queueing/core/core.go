@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
 
@@ -45,6 +46,7 @@ type core struct {
 	records  map[string]*record
 	verdicts map[string]verdict // by ClusterQueue
 	offers   map[string]*kueue.ResourceFlavorSpec
+	sites    map[string][]string    // the levels, if any, of each flavor that needs room on nodes
 	moved    map[treeName]time.Time // when each tree last admitted
 	arrivals uint64
 	fedAt    time.Time
@@ -57,12 +59,15 @@ type caches struct {
 	cohorts       *kube.Store[*kueue.Cohort]
 	flavors       *kube.Store[*kueue.ResourceFlavor]
 	checks        *kube.Store[*kueue.AdmissionCheck]
+	topologies    *kube.Store[*kueue.Topology]
+	nodes         *kube.Store[*corev1.Node]
 	namespaces    corelisters.NamespaceLister
 
 	// These two leave out finished Workloads.
 	inLocalQueue, reservedIn func(string) []*kueue.Workload
 	leadingTo, inNamespace   func(string) []*kueue.LocalQueue
 	usingFlavor, usingCheck  func(string) []*kueue.ClusterQueue
+	usingTopology            func(string) []*kueue.ResourceFlavor
 }
 
 // Setup declares the controllers, which run from the cluster's next Start.
@@ -76,7 +81,7 @@ func Setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 		cluster: cluster, scheduler: s, config: settings, caches: newCaches(cluster),
 		pricer:  demand.NewPricer(settings.Resources, cluster.Informers),
 		records: map[string]*record{}, verdicts: map[string]verdict{},
-		offers: map[string]*kueue.ResourceFlavorSpec{}, moved: map[treeName]time.Time{},
+		offers: map[string]*kueue.ResourceFlavorSpec{}, sites: map[string][]string{}, moved: map[treeName]time.Time{},
 	}
 	c.committer = kube.NewController(cluster, "workload-admission", kube.Parallelism, c.commit)
 	c.life = kube.NewController(cluster, "workload", kube.Parallelism/2, c.advance)
@@ -97,6 +102,7 @@ func newCaches(cluster *kube.Cluster) caches {
 		workloads: kube.Watch[*kueue.Workload](cluster), cohorts: kube.Watch[*kueue.Cohort](cluster),
 		clusterQueues: kube.Watch[*kueue.ClusterQueue](cluster), localQueues: kube.Watch[*kueue.LocalQueue](cluster),
 		flavors: kube.Watch[*kueue.ResourceFlavor](cluster), checks: kube.Watch[*kueue.AdmissionCheck](cluster),
+		topologies: kube.Watch[*kueue.Topology](cluster), nodes: kube.Watch[*corev1.Node](cluster),
 		namespaces: cluster.Informers.Core().V1().Namespaces().Lister(),
 	}
 	c.inLocalQueue = c.workloads.Index("unfinished-by-localqueue", func(wl *kueue.Workload) []string {
@@ -115,6 +121,7 @@ func newCaches(cluster *kube.Cluster) caches {
 	c.inNamespace = c.localQueues.Index("namespace", func(lq *kueue.LocalQueue) []string { return []string{lq.Namespace} })
 	c.usingFlavor = c.clusterQueues.Index("flavors", flavorsOf)
 	c.usingCheck = c.clusterQueues.Index("checks", checksOf)
+	c.usingTopology = c.flavors.Index("topology", func(f *kueue.ResourceFlavor) []string { return []string{f.Spec.TopologyName} })
 	return c
 }
 

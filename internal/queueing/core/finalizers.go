@@ -9,7 +9,8 @@ import (
 )
 
 // guardDeletions keeps a ClusterQueue for as long as a Workload has quota in it,
-// and a flavor or a check for as long as a ClusterQueue names it.
+// a flavor or a check for as long as a ClusterQueue names it, and a Topology for
+// as long as a flavor does.
 func (c *core) guardDeletions() {
 	c.queueGuard = guard(c.cluster, c.clusterQueues, func(name string) (used bool) {
 		c.scheduler.View(func(s scheduler.State) {
@@ -20,6 +21,12 @@ func (c *core) guardDeletions() {
 	})
 	flavors := guard(c.cluster, c.flavors, func(name string) bool { return len(c.usingFlavor(name)) > 0 })
 	checks := guard(c.cluster, c.checks, func(name string) bool { return len(c.usingCheck(name)) > 0 })
+	topologies := guard(c.cluster, c.topologies, func(name string) bool { return len(c.usingTopology(name)) > 0 })
+	c.flavors.OnChange(func(old, flavor *kueue.ResourceFlavor) {
+		if flavor == nil && old.Spec.TopologyName != "" {
+			topologies.Enqueue(kube.Key{Name: old.Spec.TopologyName})
+		}
+	})
 	c.clusterQueues.OnChange(func(old, cq *kueue.ClusterQueue) {
 		if old == nil || !respecified(old, cq) {
 			return

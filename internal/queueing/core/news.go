@@ -26,6 +26,8 @@ type changes struct {
 	flavors, cohorts, clusterQueues, localQueues, workloads keys
 	// namespaces holds metav1.NamespaceAll for a change that bears on every one.
 	namespaces keys
+	// nodes has each as it was and as it is, since a site may have lost it.
+	nodes []*corev1.Node
 }
 
 // keys is a set that remembers the order of arrival.
@@ -93,6 +95,7 @@ func (c *core) listen() error {
 			c.hear(func(n *changes) { n.flavors.add(kube.KeyOf(kube.Either(old, flavor))) })
 		}
 	})
+	c.followNodes()
 	c.checks.OnChange(func(old, check *kueue.AdmissionCheck) {
 		c.hear(func(n *changes) { addAll(&n.clusterQueues, c.usingCheck(kube.Either(old, check).Name)) })
 	})
@@ -142,6 +145,7 @@ func (c *core) feed(s scheduler.State) {
 		c.feedFlavor(s, key)
 		addAll(&n.clusterQueues, c.usingFlavor(key.Name))
 	}
+	c.feedNodes(s, n.nodes)
 	for _, key := range n.cohorts.list {
 		c.feedCohort(s, key)
 	}

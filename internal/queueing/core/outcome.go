@@ -57,6 +57,7 @@ func (c *core) decided(s scheduler.State, all schedule.Outcome) {
 		c.grants.Store(key, &grant{seen: r.workload, admission: describe(s.Space, a)})
 		c.committer.Enqueue(key)
 	}
+	c.revised(s.Space, outcome)
 	for _, p := range outcome.Preemptions {
 		victim, preemptor := c.records[p.Victim.ID].workload, c.records[p.Preemptor.ID].workload
 		// One tenant is not told the names of another's jobs.

@@ -38,6 +38,8 @@ type verdict struct {
 	activity
 	namespaces labels.Selector
 	covered    []vector.Dim
+	// sited is true if some flavor needs room on nodes, and remote if its Workloads run in other clusters.
+	sited, remote bool
 }
 
 // activity is the reason and message of an Active condition.
@@ -70,6 +72,7 @@ func (c *core) configure(s scheduler.State) {
 		}
 	}
 	s.Workloads.Configure(settings)
+	s.Workloads.UseNodes(s.Nodes(), registry{})
 }
 
 func resourceName(space *vector.Space, d vector.Dim) corev1.ResourceName {
@@ -85,11 +88,13 @@ func perUnit(d vector.Dim) float64 {
 }
 
 func (c *core) feedFlavor(s scheduler.State, key kube.Key) {
-	if flavor, ok := c.flavors.Get(key); ok {
+	flavor, ok := c.flavors.Get(key)
+	if ok {
 		c.offers[key.Name] = &flavor.Spec
 	} else {
 		delete(c.offers, key.Name)
 	}
+	c.feedSite(s, key.Name, flavor)
 	s.Workloads.FlavorsChanged()
 }
 
@@ -176,6 +181,8 @@ func (c *core) feedClusterQueue(s scheduler.State, key kube.Key) {
 	if selector, err := metav1.LabelSelectorAsSelector(cq.Spec.NamespaceSelector); err == nil {
 		v.namespaces = selector
 	}
+	remote := c.checkedBy(cq, kueue.MultiKueueControllerName)
+	v.sited, v.remote = slices.ContainsFunc(flavorsOf(cq), c.sited), len(remote) > 0
 	minRunTime, _ := time.ParseDuration(cq.Annotations[kueue.MinimumRunTimeAnnotation])
 
 	fungibility := ptr.Deref(cq.Spec.FlavorFungibility, kueue.FlavorFungibility{})
@@ -190,7 +197,7 @@ func (c *core) feedClusterQueue(s scheduler.State, key kube.Key) {
 
 		Within: policies[preemption.WithinClusterQueue], Reclaim: policies[preemption.ReclaimWithinCohort],
 		ReclaimWhileBorrowing: borrowing.Policy == kueue.PreemptionPolicyLowerPriority, BorrowThreshold: borrowing.MaxPriorityThreshold,
-		MinRunTime: minRunTime,
+		MinRunTime: minRunTime, Delayed: append(remote, c.checkedBy(cq, kueue.ProvisioningRequestControllerName)...),
 	}
 	for _, group := range cq.Spec.ResourceGroups {
 		var g admission.Group
@@ -246,8 +253,8 @@ func (c *core) judge(cq *kueue.ClusterQueue) activity {
 	for _, name := range flavorsOf(cq) {
 		if flavor := c.offers[name]; flavor == nil {
 			fault(kueue.ReasonFlavorNotFound, "ResourceFlavor %s does not exist", name)
-		} else if flavor.TopologyName != "" {
-			fault(kueue.ReasonTopologyNotFound, "ResourceFlavor %s needs Topology %s, and this release does not place by topology", name, flavor.TopologyName)
+		} else if flavor.TopologyName != "" && !c.sited(name) {
+			fault(kueue.ReasonTopologyNotFound, "ResourceFlavor %s needs Topology %s, which does not exist", name, flavor.TopologyName)
 		}
 	}
 	var controllers []string

@@ -71,6 +71,10 @@ func (c *core) waitDue(s scheduler.State, r *record, w *admission.Workload) time
 
 var numbers = regexp.MustCompile(`\b\d[\w.]*`)
 
+func sameButForNumbers(a, b string) bool {
+	return numbers.ReplaceAllString(a, "") == numbers.ReplaceAllString(b, "")
+}
+
 // explain returns r's Workload with its reason, or nil if it needs no write. w is nil if the engine does not know it.
 func (c *core) explain(space *vector.Space, r *record, w *admission.Workload) (explained *kueue.Workload, said string) {
 	var wait lifecycle.Wait
@@ -89,7 +93,7 @@ func (c *core) explain(space *vector.Space, r *record, w *admission.Workload) (e
 	// Workloads deep in a line keep the numbers that they were first told. A
 	// restart works out new ones for all of them, which is no reason to write.
 	if stored := state.False(r.workload, kueue.WorkloadQuotaReserved); stored != nil && r.hold == nil && (r.said == "" || r.said == said) &&
-		numbers.ReplaceAllString(stored.Message, "") == numbers.ReplaceAllString(said, "") {
+		sameButForNumbers(stored.Message, said) {
 		wait.Message, r.said = stored.Message, said
 	}
 	return lifecycle.Explain(r.workload, wait, totals(space, w), c.setting(r.workload)), said

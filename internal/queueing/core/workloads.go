@@ -17,10 +17,12 @@ import (
 	"fairlead.dev/fairlead/internal/engine/vector"
 	"fairlead.dev/fairlead/internal/explain"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/core/demand"
 	"fairlead.dev/fairlead/internal/queueing/core/lifecycle"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 	"fairlead.dev/fairlead/internal/resources"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -68,11 +70,15 @@ func (c *core) feedWorkload(s scheduler.State, key kube.Key) {
 		Queue: c.queueOf(wl), LocalQueue: localKey(wl).String(),
 		Priority: ptr.Deref(wl.Spec.Priority, 0), Queued: lifecycle.Queued(wl, c.config), Sequence: r.sequence,
 	}
+	if claim.Elastic(wl) {
+		spec.Job = jobOf(wl, wl.Name)
+	}
 	if old := c.predecessor(wl); old != nil {
 		spec.Replaces = kube.KeyOf(old).String()
 	}
 	if state.Reserved(wl) {
 		spec.Reservation, r.said = c.reservation(s.Space, wl, r.granted), ""
+		c.readPlacement(s.Space, r, &spec)
 		s.Workloads.SetWorkload(id, spec)
 		return
 	}
@@ -138,7 +144,7 @@ func (c *core) ask(space *vector.Space, r *record, queue string) ([]admission.Po
 }
 
 func (c *core) podSets(space *vector.Space, wl *kueue.Workload, queue verdict) ([]admission.PodSet, *lifecycle.Wait) {
-	sets := make([]admission.PodSet, len(wl.Spec.PodSets))
+	sets, elastic := make([]admission.PodSet, len(wl.Spec.PodSets)), claim.Elastic(wl)
 	for i := range wl.Spec.PodSets {
 		set := &wl.Spec.PodSets[i]
 		charge, err := c.pricer.Price(wl.Namespace, &set.Template.Spec)
@@ -155,11 +161,25 @@ func (c *core) podSets(space *vector.Space, wl *kueue.Workload, queue verdict) (
 		sets[i] = admission.PodSet{
 			Name: set.Name, Count: count, MinCount: int(ptr.Deref(set.MinCount, 0)), Request: request, Class: needs.Class(),
 			Eligible: func(flavor string) string {
-				if offer := c.offers[flavor]; offer != nil {
-					return needs.Refusal(offer)
+				offer := c.offers[flavor]
+				if offer == nil {
+					return "it does not exist"
+				} else if elastic && offer.TopologyName != "" {
+					return "an elastic workload cannot be placed by topology"
 				}
-				return "it does not exist"
+				return needs.Refusal(offer)
 			},
+		}
+		if sets[i].Topology, err = topology.TermsOf(wl.Spec.PodSets, i); err != nil {
+			return nil, lifecycle.Inadmissible("pod set %s has a topologyRequest that cannot be met: %v", set.Name, err)
+		} else if sets[i].Topology != nil {
+			sets[i].Class += classOf(sets[i].Topology)
+		}
+		if elastic {
+			sets[i].Class += "elastic"
+		}
+		if queue.sited {
+			c.locate(space, wl, i, &sets[i])
 		}
 	}
 	return sets, nil
@@ -240,6 +260,7 @@ func describe(space *vector.Space, a admission.Admission) *kueue.Admission {
 			name := resourceName(space, use.Resource)
 			assigned.Flavors[name], assigned.ResourceUsage[name] = kueue.FlavorName(use.Flavor), resources.Quantity(name, use.Amount)
 		}
+		writePlacement(set, &assigned)
 		described.PodSetAssignments[i] = assigned
 	}
 	return described

@@ -13,6 +13,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 // admitter checks queued jobs and keeps them from starting themselves.
@@ -93,9 +94,12 @@ func (a admitter) admit(ctx context.Context, request webhook.Request[*kube.Unstr
 	} else if v.unreadable != nil {
 		return problems, nil
 	}
+	// A running job's counts may be those of a partial admission.
+	if created || !v.marked() {
+		problems = append(problems, topology.CheckJob(v.sets, v.podSets(), claim.Elastic(obj))...)
+	}
 	gated := make([]workload.Directives, len(v.sets))
 	for i := range v.sets {
-		problems = append(problems, claim.CheckTemplate(&v.sets[i].Template.ObjectMeta, v.sets[i].Path.Field().Child("metadata"))...)
 		gated[i] = v.directives(i).Overlay(workload.Directives{SchedulingGates: []corev1.PodSchedulingGate{elasticGate}})
 	}
 	if claim.Elastic(obj) {

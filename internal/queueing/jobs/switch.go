@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,6 +13,7 @@ import (
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/state"
 )
 
 // halt takes one step toward a job that is suspended, has no pods and has its own
@@ -80,6 +82,9 @@ func (k kind) steering(v *view, wl *kueue.Workload) (want []workload.Directives,
 	want = v.originals(wl)
 	for i := 0; i < len(want) && err == nil; i++ {
 		want[i], err = k.workloads.Start(wl, v.sets[i].Name, want[i])
+		if first := v.sets[i].Ranks.First; err == nil && first > 0 && state.Assignment(wl, v.sets[i].Name).TopologyAssignment != nil {
+			want[i].Annotations[kueue.PodIndexOffsetAnnotation] = strconv.Itoa(first)
+		}
 	}
 	return want, err
 }

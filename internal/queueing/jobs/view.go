@@ -17,6 +17,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 // view is a job as its row reads it.
@@ -120,7 +121,7 @@ func (v *view) podClass() string {
 func (v *view) podSets() []kueue.PodSet {
 	sets := make([]kueue.PodSet, len(v.sets))
 	for i, set := range v.sets {
-		sets[i] = kueue.PodSet{Name: set.Name, Count: set.Count, Template: set.Template}
+		sets[i] = kueue.PodSet{Name: set.Name, Count: set.Count, Template: set.Template, TopologyRequest: topology.Request(set.Template.Annotations, set.Ranks)}
 		if least := v.minParallelism(); least > 0 && least < set.Count {
 			sets[i].MinCount = &least
 		}

@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 type parentAdmission struct {
@@ -69,15 +70,16 @@ func (p *parent) check(obj *kube.Unstructured, templates []workload.PodSet) fiel
 		problems = append(problems, field.Forbidden(field.NewPath("metadata"), kueue.PrebuiltWorkloadNameKey+" is not supported on this kind"))
 	}
 	for _, t := range templates {
-		problems = append(problems, claim.CheckTemplate(&t.Template.ObjectMeta, t.Path.Field().Child("metadata"))...)
 		problems = append(problems, checkUnbound(&t.Template.Spec, t.Path.Field().Child("spec"))...)
 	}
-	if p.replicas != nil {
-		if _, bad := p.count(obj); bad != nil {
-			problems = append(problems, bad)
-		}
+	if p.replicas == nil {
+		lone := podSetFrom(kueue.DefaultPodSetName, 1, &templates[0].Template, "")
+		return append(problems, topology.CheckJob(templates, []kueue.PodSet{lone}, false)...)
 	}
-	return problems
+	if _, bad := p.count(obj); bad != nil {
+		problems = append(problems, bad)
+	}
+	return append(problems, topology.CheckJob(templates, p.podSets(templates), false)...)
 }
 
 // checkReplicasChange keeps replicas as their Workloads describe them.

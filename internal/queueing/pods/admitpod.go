@@ -19,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 // Hooks returns the admission hooks for pods, and for the parents that are on.
@@ -143,7 +144,7 @@ func groupPath(pod *corev1.Pod) *field.Path {
 }
 
 func checkPod(pod *corev1.Pod) field.ErrorList {
-	problems := append(claim.Check(pod, false), claim.CheckTemplate(&pod.ObjectMeta, field.NewPath("metadata"))...)
+	problems := append(claim.Check(pod, false), topology.CheckTemplate(&pod.ObjectMeta, field.NewPath("metadata"))...)
 	invalid := func(path *field.Path, value string, complaints ...string) {
 		if len(complaints) > 0 {
 			problems = append(problems, field.Invalid(path, value, complaints[0]))

@@ -159,8 +159,15 @@ func (s *step) launch(ctx context.Context) error {
 	if len(s.start) == 0 {
 		return nil
 	}
-	changes := make([]change, len(s.start))
-	for i, l := range s.start {
+	waiting, seats := map[string][]*corev1.Pod{}, map[string]map[*corev1.Pod]map[string]string{}
+	for _, l := range s.start {
+		waiting[l.set] = append(waiting[l.set], l.pod)
+	}
+	for set, pods := range waiting {
+		seats[set] = s.usher.Seat(s.workload, set, pods)
+	}
+	var changes []change
+	for _, l := range s.start {
 		pod := l.pod
 		directives, err := s.workloads.Start(s.workload, l.set, workload.DirectivesOf(&corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}))
 		if errors.Is(err, claim.ErrConflict) {
@@ -173,10 +180,12 @@ func (s *step) launch(ctx context.Context) error {
 		if s.address.form == replica {
 			directives = directives.Overlay(groupMarks(s.workload, l.set))
 		}
-		changes[i] = change{pod, directives}
+		if domain := seats[l.set][pod]; domain != nil || seats[l.set] == nil {
+			changes = append(changes, change{pod, directives.Overlay(workload.Directives{NodeSelector: domain})})
+		}
 	}
 	err := kube.Each(kube.InLane(ctx, kube.Urgent), changes, s.startPod)
-	if err == nil {
+	if err == nil && len(changes) > 0 {
 		s.note("Started", "Admitted by ClusterQueue "+s.workload.Status.Admission.ClusterQueue)
 	}
 	return err

@@ -8,11 +8,20 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/engine/workload"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
-// podSetOf describes count pods like the one with this spec.
-func podSetOf(name string, count int32, spec *corev1.PodSpec) kueue.PodSet {
-	set := kueue.PodSet{Name: name, Count: count, Template: corev1.PodTemplateSpec{Spec: *spec.DeepCopy()}}
+// podSetOf describes count pods like this one.
+func podSetOf(name string, count int32, pod *corev1.Pod) kueue.PodSet {
+	return podSetFrom(name, count, &corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}, kueue.PodGroupPodIndexLabel)
+}
+
+func podSetFrom(name string, count int32, template *corev1.PodTemplateSpec, indexLabel string) kueue.PodSet {
+	set := kueue.PodSet{
+		Name: name, Count: count, Template: corev1.PodTemplateSpec{Spec: *template.Spec.DeepCopy()},
+		TopologyRequest: topology.Request(template.Annotations, workload.Ranks{IndexLabel: indexLabel}),
+	}
 	set.Template.Spec.SchedulingGates = slices.DeleteFunc(set.Template.Spec.SchedulingGates, ownGate)
 	return set
 }
@@ -52,7 +61,7 @@ func composeGroup(pods roster) (sets []kueue.PodSet, problem string) {
 	}
 	if said.fast {
 		lead := pods.oldest(1)[0]
-		return []kueue.PodSet{podSetOf(roleOf(lead), said.total, &lead.Spec)}, ""
+		return []kueue.PodSet{podSetOf(roleOf(lead), said.total, lead)}, ""
 	}
 	done := pods.at(succeeded)
 	for _, pod := range slices.Concat(done.list(), pods.at(waiting).oldest(said.total-done.count())) {
@@ -64,7 +73,7 @@ func composeGroup(pods roster) (sets []kueue.PodSet, problem string) {
 		case len(sets) == kueue.MaxPodSets:
 			return nil, fmt.Sprintf("A pod group can have at most %d roles", kueue.MaxPodSets)
 		default:
-			sets = append(sets, podSetOf(role, 1, &pod.Spec))
+			sets = append(sets, podSetOf(role, 1, pod))
 		}
 		if i >= 0 && !fits(pod, &sets[i]) {
 			return nil, fmt.Sprintf("Pod %s asks for more than the earlier pods of its role %s", pod.Name, role)

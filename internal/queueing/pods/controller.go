@@ -24,6 +24,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
 type controller struct {
@@ -32,6 +33,7 @@ type controller struct {
 	queue     *kube.Controller
 	pods      *kube.Store[*corev1.Pod]
 	workloads *claim.Workloads
+	usher     topology.Usher
 	census    census
 	// claimed finds the Workloads that lead to a unit.
 	claimed func(key string) []*kueue.Workload
@@ -46,7 +48,7 @@ type controller struct {
 func Setup(cluster *kube.Cluster, rules *claim.Rules) {
 	c := &controller{
 		cluster: cluster, rules: rules, pods: kube.Watch[*corev1.Pod](cluster), workloads: claim.NewWorkloads(rules),
-		census: census{rosters: map[kube.Key]roster{}}, parents: map[*parent]func(kube.Key) *kube.Unstructured{},
+		usher: topology.NewUsher(cluster), census: census{rosters: map[kube.Key]roster{}}, parents: map[*parent]func(kube.Key) *kube.Unstructured{},
 	}
 	c.queue = kube.NewController(cluster, "queued-pods", kube.Parallelism, c.reconcile)
 	c.pods.OnChange(func(old, pod *corev1.Pod) { c.census.observe(old, pod, c.queue.Enqueue) })

@@ -244,7 +244,7 @@ func (d *decision) compose() []kueue.PodSet {
 		return sets
 	}
 	if pod := d.pods.at(waiting).sample(); pod != nil {
-		return []kueue.PodSet{podSetOf(kueue.DefaultPodSetName, 1, &pod.Spec)}
+		return []kueue.PodSet{podSetOf(kueue.DefaultPodSetName, 1, pod)}
 	}
 	return nil
 }

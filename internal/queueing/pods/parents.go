@@ -41,6 +41,8 @@ type replicas struct {
 	count, size, leader workload.Path
 	// pauses says that size may go to zero and back. Otherwise it is fixed.
 	pauses bool
+	// indexLabel numbers the pods of a group.
+	indexLabel string
 	// locate finds a pod's place from the pod alone.
 	locate func(*corev1.Pod) (parent, index, role string)
 }
@@ -51,14 +53,14 @@ var parents = []*parent{{
 }, {
 	framework: config.FrameworkStatefulSet, resource: statefulSets,
 	template: "spec.template",
-	replicas: &replicas{size: "spec.replicas", pauses: true, locate: locateInStatefulSet},
+	replicas: &replicas{size: "spec.replicas", pauses: true, indexLabel: appsv1.PodIndexLabel, locate: locateInStatefulSet},
 }, {
 	framework: config.FrameworkLeaderWorkerSet,
 	resource:  kube.ResourceOf(schema.GroupVersionKind{Group: "leaderworkerset.x-k8s.io", Version: "v1", Kind: "LeaderWorkerSet"}),
 	template:  "spec.leaderWorkerTemplate.workerTemplate", annotations: map[string]string{kueue.PodGroupServingAnnotation: "true"}, handsDown: true,
 	replicas: &replicas{
 		count: "spec.replicas", size: "spec.leaderWorkerTemplate.size", leader: "spec.leaderWorkerTemplate.leaderTemplate",
-		locate: locateInLeaderWorkerSet,
+		indexLabel: "leaderworkerset.sigs.k8s.io/worker-index", locate: locateInLeaderWorkerSet,
 	},
 }}
 
@@ -133,14 +135,18 @@ func (p *parent) order(obj *kube.Unstructured, index int) (*order, error) {
 		return nil, err
 	}
 	count, bad := p.count(obj)
-	o := &order{parent: obj, spare: bad == nil && index >= count}
+	return &order{parent: obj, sets: p.podSets(templates), spare: bad == nil && index >= count}, nil
+}
+
+// podSets returns those of one replica.
+func (p *parent) podSets(templates []workload.PodSet) (sets []kueue.PodSet) {
 	for _, t := range templates {
 		if t.Name == workerRole {
 			t.Count = max(0, t.Count-1)
 		}
-		o.sets = append(o.sets, podSetOf(t.Name, t.Count, &t.Template.Spec))
+		sets = append(sets, podSetFrom(t.Name, t.Count, &t.Template, p.replicas.indexLabel))
 	}
-	return o, nil
+	return sets
 }
 
 // describe makes a new Workload that of one of obj's replicas.

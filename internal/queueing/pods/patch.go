@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
-	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/engine/workload"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
 

@@ -14,6 +14,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/queueing/topology"
 	"fairlead.dev/fairlead/internal/resources"
 )
 
@@ -82,7 +83,8 @@ func reshaped(old, current *corev1.PodSpec, path *field.Path) (paths []*field.Pa
 
 func samePodSets(a, b []kueue.PodSet) bool {
 	return slices.EqualFunc(a, b, func(a, b kueue.PodSet) bool {
-		return a.Name == b.Name && a.Count == b.Count && equality.Semantic.DeepEqual(shapeOf(&a.Template.Spec), shapeOf(&b.Template.Spec))
+		return a.Name == b.Name && a.Count == b.Count && topology.Alike(a.TopologyRequest, b.TopologyRequest) &&
+			equality.Semantic.DeepEqual(shapeOf(&a.Template.Spec), shapeOf(&b.Template.Spec))
 	})
 }
 

@@ -60,7 +60,7 @@ func (w *world) create(name, cpu, queue string, annotations map[string]string) b
 
 func (w *world) scale(size int32, spare bool) {
 	parent := &metav1.ObjectMeta{Labels: map[string]string{kueue.QueueNameLabel: "q"}}
-	w.order = &order{parent: parent, spare: spare, sets: []kueue.PodSet{podSetOf("main", size, new(specAsking("1")))}}
+	w.order = &order{parent: parent, spare: spare, sets: []kueue.PodSet{podSetOf("main", size, &corev1.Pod{Spec: specAsking("1")})}}
 }
 
 func (w *world) ready(pod *corev1.Pod) {

@@ -46,11 +46,11 @@ func Reserve(wl *kueue.Workload, admission *kueue.Admission, now time.Time) {
 
 // Admit lets wl run if it has quota and nothing else to wait for, and reports whether this call did.
 func Admit(wl *kueue.Workload, now time.Time) bool {
-	if !Reserved(wl) || Admitted(wl) || Evicted(wl) || !checksReady(wl) {
+	if !Reserved(wl) || Admitted(wl) || Evicted(wl) || !ChecksReady(wl) {
 		return false
 	}
-	if slices.ContainsFunc(wl.Status.Admission.PodSetAssignments, awaitsTopology) {
-		if False(wl, kueue.WorkloadAdmitted) != nil {
+	if slices.ContainsFunc(wl.Status.Admission.PodSetAssignments, AwaitsTopology) {
+		if c := False(wl, kueue.WorkloadAdmitted); c != nil && c.Reason != kueue.ReasonPendingDelayedTopologyRequests {
 			Set(wl, kueue.WorkloadAdmitted, false, kueue.ReasonPendingDelayedTopologyRequests, "Its pods have yet to be placed", now)
 		}
 		return false
@@ -58,11 +58,13 @@ func Admit(wl *kueue.Workload, now time.Time) bool {
 	return Set(wl, kueue.WorkloadAdmitted, true, kueue.ReasonAdmitted, "The workload is admitted", now)
 }
 
-func awaitsTopology(a kueue.PodSetAssignment) bool {
+// AwaitsTopology reports whether a pod set has quota, and its placement is delayed.
+func AwaitsTopology(a kueue.PodSetAssignment) bool {
 	return a.TopologyAssignment == nil && a.DelayedTopologyRequest == kueue.DelayedTopologyRequestPending
 }
 
-func checksReady(wl *kueue.Workload) bool {
+// ChecksReady reports whether all of wl's admission checks have passed.
+func ChecksReady(wl *kueue.Workload) bool {
 	return !slices.ContainsFunc(wl.Status.AdmissionChecks, func(c kueue.AdmissionCheckState) bool { return c.State != kueue.CheckStateReady })
 }
 
@@ -137,7 +139,7 @@ func Unreserve(wl *kueue.Workload, reason, message string, now time.Time) bool {
 	if admitted := True(wl, kueue.WorkloadAdmitted); admitted != nil {
 		ran := max(0, int32(now.Sub(admitted.LastTransitionTime.Time).Seconds()))
 		wl.Status.AccumulatedPastExecutionTimeSeconds = new(ptr.Deref(wl.Status.AccumulatedPastExecutionTimeSeconds, 0) + ran)
-		if checksReady(wl) {
+		if ChecksReady(wl) {
 			Set(wl, kueue.WorkloadAdmitted, false, kueue.ReasonNoReservation, "It holds no quota", now)
 		} else {
 			Set(wl, kueue.WorkloadAdmitted, false, kueue.ReasonNoReservationUnsatisfiedChecks, "It holds no quota, and has checks to pass", now)

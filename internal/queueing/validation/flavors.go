@@ -26,6 +26,9 @@ func checkFlavor(flavor, old *kueue.ResourceFlavor) field.ErrorList {
 	if spec.TopologyName != "" && len(spec.NodeLabels) == 0 {
 		problems = append(problems, field.Required(labels, "a flavor with a topology must say which nodes are its own"))
 	}
+	if fit, set := flavor.Annotations[kueue.FitNodesAnnotation]; set && fit != "true" && fit != "false" {
+		problems = append(problems, field.NotSupported(annotationsPath.Key(kueue.FitNodesAnnotation), fit, []string{"true", "false"}))
+	}
 	if old != nil && old.Spec.TopologyName != "" {
 		const when = "once topologyName is set"
 		problems = slices.Concat(problems, fixed(topology, spec.TopologyName, old.Spec.TopologyName, when),

@@ -29,7 +29,7 @@ func Hooks(c *kube.Cluster) []webhook.Hook {
 		hook(c, checkClusterQueue, kueue.MinimumRunTimeAnnotation),
 		hook(c, checkCohort),
 		hook(c, checkLocalQueue),
-		hook(c, checkFlavor),
+		hook(c, checkFlavor, kueue.FitNodesAnnotation),
 		hook(c, checkTopology),
 		hook(c, checkAdmissionCheck),
 		hook(c, checkProvisioning),

@@ -46,7 +46,7 @@ func NewPricer(rules config.Resources, kinds informers.SharedInformerFactory) *P
 
 // Price returns the charge for one pod of spec, or why no such pod could run.
 func (p *Pricer) Price(namespace string, spec *corev1.PodSpec) (corev1.ResourceList, error) {
-	charge, err := p.requests(namespace, spec)
+	charge, err := p.Requests(namespace, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
-	"k8s.io/utils/ptr"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 )
@@ -21,7 +20,6 @@ type Needs struct {
 	Selector    map[string]string    `json:"s,omitempty"`
 	Affinity    *corev1.NodeSelector `json:"a,omitempty"`
 	Tolerations []corev1.Toleration  `json:"t,omitempty"`
-	Topology    bool                 `json:"y,omitempty"`
 }
 
 // NeedsOf reads a pod set's Needs, which share its memory.
@@ -30,10 +28,6 @@ func NeedsOf(set *kueue.PodSet) Needs {
 	needs := Needs{Selector: spec.NodeSelector, Tolerations: spec.Tolerations}
 	if spec.Affinity != nil && spec.Affinity.NodeAffinity != nil {
 		needs.Affinity = spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-	}
-	if t := set.TopologyRequest; t != nil {
-		needs.Topology = t.Required != nil || t.Preferred != nil || ptr.Deref(t.Unconstrained, false) ||
-			t.PodSetSliceRequiredTopology != nil || len(t.PodsetSliceRequiredTopologyConstraints) > 0
 	}
 	return needs
 }
@@ -46,9 +40,6 @@ func (n Needs) Class() string {
 
 // Refusal says why the pods cannot run on a flavor, or returns "".
 func (n Needs) Refusal(flavor *kueue.ResourceFlavorSpec) string {
-	if n.Topology && flavor.TopologyName == "" {
-		return "it has no topology"
-	}
 	repels := func(t *corev1.Taint) bool {
 		return t.Effect == corev1.TaintEffectNoSchedule || t.Effect == corev1.TaintEffectNoExecute
 	}

@@ -17,9 +17,9 @@ import (
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
 
-// requests returns what kube-scheduler would charge for the pod, once the API
+// Requests returns what kube-scheduler would charge for the pod, once the API
 // server had filled it in: first requests from limits, then LimitRange defaults.
-func (p *Pricer) requests(namespace string, spec *corev1.PodSpec) (corev1.ResourceList, error) {
+func (p *Pricer) Requests(namespace string, spec *corev1.PodSpec) (corev1.ResourceList, error) {
 	pod := &corev1.Pod{Spec: corev1.PodSpec{
 		InitContainers: resourcesOnly(spec.InitContainers), Containers: resourcesOnly(spec.Containers),
 		Resources: spec.Resources.DeepCopy(), Overhead: spec.Overhead,
