@@ -122,4 +122,6 @@ func TestProvisioning(t *testing.T) {
 	a.answer(a.request("unlucky", 2, "second"), "BookingExpired", "True", "too late")
 	r.await("unlucky", kueue.WorkloadEvicted, kueue.ReasonDeactivatedDueTo+kueue.ReasonAdmissionCheck, "too late")
 	a.awaitNothingAsked()
+
+	t.Run("topology", func(t *testing.T) { rackAfterProvisioning(t, a.requests) })
 }
