@@ -19,6 +19,8 @@ type Node struct {
 	forest   *Forest
 	spec     NodeSpec
 	cells    []balance
+	share    float64
+	measured bool          // whether share is up to date
 	lendable vector.Vector // by resource: the most that a child could have
 }
 
@@ -72,7 +74,7 @@ func (n *Node) sum() {
 
 // survey works out capacities from the root down.
 func (n *Node) survey() {
-	n.lendable = nil
+	n.lendable, n.measured = nil, false
 	if n.Cohort && n.Parent != nil && len(n.Parent.cells) > 0 {
 		n.edit(Cell(len(n.Parent.cells) - 1))
 	}
@@ -98,7 +100,7 @@ func (n *Node) Charge(usage []Amount, sign int64) {
 		for node, change := n, sign*amount.N; node != nil && change != 0; node = node.Parent {
 			b := node.edit(amount.Cell)
 			before := max(0, b.usage-b.local)
-			b.usage += change
+			b.usage, node.measured = b.usage+change, false
 			change = max(0, b.usage-b.local) - before
 		}
 	}
@@ -159,6 +161,13 @@ func (n *Node) Holder(amount Amount) *Node {
 // Share measures how much the node borrows: the largest fraction, in
 // thousandths, of what its cohort could lend of any resource, over its weight.
 func (n *Node) Share() float64 {
+	if !n.measured {
+		n.share, n.measured = n.measure(), true
+	}
+	return n.share
+}
+
+func (n *Node) measure() float64 {
 	if n.Parent == nil {
 		return 0
 	}

@@ -51,6 +51,7 @@ func BenchmarkCompletion(b *testing.B) {
 					w.submit(fmt.Sprint(w.serial), admission.WorkloadSpec{Queue: queue, PodSets: []admission.PodSet{{Count: 1, Request: request}}})
 				}
 				var running []string
+				decisions := 0
 				settle := func() {
 					for busy := true; busy; {
 						outcome := w.run()
@@ -60,6 +61,7 @@ func BenchmarkCompletion(b *testing.B) {
 						for _, p := range outcome.Preemptions {
 							w.stop(p.Victim.ID)
 						}
+						decisions += len(outcome.Admissions) + len(outcome.Preemptions)
 						busy = len(outcome.Preemptions) > 0
 					}
 				}
@@ -67,7 +69,7 @@ func BenchmarkCompletion(b *testing.B) {
 					submit(fmt.Sprint("q", i%queues))
 				}
 				settle()
-				for b.Loop() {
+				for decisions = 0; b.Loop(); {
 					for ; w.workloads[running[0]].Reservation == nil; running = running[1:] {
 					}
 					queue := w.workloads[running[0]].Queue
@@ -75,6 +77,7 @@ func BenchmarkCompletion(b *testing.B) {
 					submit(queue)
 					settle()
 				}
+				b.ReportMetric(float64(decisions)/float64(b.N), "decisions/op")
 			})
 		}
 	}

@@ -93,7 +93,9 @@ func (s *search) candidates(wait *Wait) (own, others []*Workload) {
 	if policy := s.queue.spec.Within; policy != Never {
 		collect(s.queue, policy, &own)
 	}
-	if policy := s.queue.spec.Reclaim; policy != Never {
+	// Under classic rules, only a request that its own side of the tree has quota for can reclaim.
+	entitled := s.fair() || s.queue.spec.ReclaimWhileBorrowing || len(own) > 0 || s.heldBy(side(s.queue.node))
+	if policy := s.queue.spec.Reclaim; policy != Never && entitled {
 		for _, q := range s.borrowers {
 			if q != s.queue && s.overdrawn(q) && (!s.fair() || len(own) > 0 || s.outranks(q)) {
 				collect(q, policy, &others)
