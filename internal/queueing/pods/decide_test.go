@@ -98,7 +98,8 @@ func TestHistories(t *testing.T) {
 		size, candidates := rapid.Int32Range(1, 3).Draw(t, "size"), []string{"a", "b", "c", "d"}
 		if w.form == lone {
 			candidates = candidates[:1]
-		} else if w.form == replica {
+		}
+		if w.form == replica {
 			w.scale(size, false)
 		}
 		fast := strconv.FormatBool(rapid.Bool().Draw(t, "fast"))

@@ -165,10 +165,6 @@ func (r roster) at(stages ...stage) roster {
 	return r.where(func(t trait) bool { return slices.Contains(stages, t.stage) })
 }
 
-func (r roster) in(role string) roster {
-	return r.where(func(t trait) bool { return t.role == role })
-}
-
 func (r roster) count() (n int32) {
 	for _, pods := range r {
 		n += int32(len(pods))
