@@ -11,6 +11,8 @@ import (
 	builtin "k8s.io/client-go/kubernetes/scheme"
 	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
+	appsv1alpha1 "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	appsv1beta1 "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
@@ -26,6 +28,8 @@ func NewScheme() *runtime.Scheme {
 		builtin.AddToScheme,
 		apiextensionsv1.AddToScheme,
 		aggregation.AddToScheme,
+		appsv1alpha1.AddToScheme,
+		appsv1beta1.AddToScheme,
 		batchv1alpha1.AddToScheme,
 		busv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,

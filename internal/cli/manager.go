@@ -38,6 +38,7 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	apisFlag(cmd, &options.APIs)
 	flags := cmd.Flags()
 	flags.StringVar(&options.Config, "config", "", "a Kueue Configuration file, or the ConfigMap that holds one")
+	flags.StringToStringVar(&options.KruiseGates, "kruise-gates", nil, "OpenKruise feature gates that change what manifests do, as Name=true,...")
 	flags.BoolVar(&options.Standalone, "standalone", false, "run outside the cluster: install the CRDs and point the webhooks at a loopback port")
 	flags.StringVar(&options.Identity, "identity", "", "name in the leader election, which no other running manager may have (default: host name and a random suffix)")
 	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")

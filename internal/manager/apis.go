@@ -9,14 +9,13 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"fairlead.dev/fairlead/internal/apps"
 	"fairlead.dev/fairlead/internal/batch"
 	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/crds"
-	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing"
-	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -26,29 +25,44 @@ type dialect struct {
 	name        string
 	groups      []string
 	conversions []convert.Group
-	// hooks declares what every replica runs. The rules are nil unless the kueue API is on.
-	hooks func(*kube.Cluster, *claim.Rules) []webhook.Hook
+	// hooks declares what every replica runs.
+	hooks func(*manager) []webhook.Hook
 	// lead declares what only the leader runs.
-	lead func(context.Context, *kube.Cluster, *scheduler.Scheduler, *claim.Rules) error
+	lead func(context.Context, *manager, *scheduler.Scheduler) error
 }
 
 const (
+	kruiseAPI  = "kruise"
 	volcanoAPI = "volcano"
 	kueueAPI   = "kueue"
 )
 
 var dialects = []dialect{
 	{
-		name: volcanoAPI, groups: batch.Groups,
-		hooks: func(c *kube.Cluster, _ *claim.Rules) []webhook.Hook { return batch.Hooks(c) },
-		lead: func(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, rules *claim.Rules) error {
-			if rules == nil {
-				return batch.Lead(ctx, c, core, grant.None{})
-			}
-			return batch.Lead(ctx, c, core, jobs.Grants(rules))
+		name: kruiseAPI, groups: apps.Groups, conversions: apps.Conversions,
+		hooks: func(m *manager) []webhook.Hook { return apps.Hooks(m.cluster, m.kruise) },
+		lead: func(_ context.Context, m *manager, _ *scheduler.Scheduler) error {
+			apps.Lead(m.cluster, m.kruise)
+			return nil
 		},
 	},
-	{name: kueueAPI, groups: queueing.Groups, conversions: queueing.Conversions, hooks: queueing.Hooks, lead: queueing.Lead},
+	{
+		name: volcanoAPI, groups: batch.Groups,
+		hooks: func(m *manager) []webhook.Hook { return batch.Hooks(m.cluster) },
+		lead: func(ctx context.Context, m *manager, core *scheduler.Scheduler) error {
+			if m.rules == nil {
+				return batch.Lead(ctx, m.cluster, core, grant.None{})
+			}
+			return batch.Lead(ctx, m.cluster, core, jobs.Grants(m.rules))
+		},
+	},
+	{
+		name: kueueAPI, groups: queueing.Groups, conversions: queueing.Conversions,
+		hooks: func(m *manager) []webhook.Hook { return queueing.Hooks(m.cluster, m.rules) },
+		lead: func(ctx context.Context, m *manager, core *scheduler.Scheduler) error {
+			return queueing.Lead(ctx, m.cluster, core, m.rules)
+		},
+	},
 }
 
 // APINames lists the values that --apis takes.

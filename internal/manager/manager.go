@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"fairlead.dev/fairlead/api"
+	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -35,6 +36,7 @@ import (
 type Options struct {
 	APIs           []string
 	Config         string
+	KruiseGates    map[string]string
 	Namespace      string
 	Standalone     bool
 	Identity       string
@@ -47,8 +49,9 @@ type manager struct {
 	options    Options
 	dialects   []dialect
 	settings   *config.Config
-	rules      *claim.Rules
-	converted  []string // the CRDs that have several versions
+	kruise     settings.Settings
+	rules      *claim.Rules // nil unless the kueue API is on
+	converted  []string     // the CRDs that have several versions
 	cluster    *kube.Cluster
 	webhooks   *webhook.Server
 	registrar  *webhook.Registrar
@@ -67,6 +70,9 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 	}
 	if m.settings, err = loadConfig(options); err != nil {
 		return fmt.Errorf("--config: %w", err)
+	}
+	if m.kruise, err = settings.New(options.Namespace, options.KruiseGates); err != nil {
+		return fmt.Errorf("--kruise-gates: %w", err)
 	}
 	if m.cluster, err = kube.Connect(kube.Manager, connection, api.NewScheme()); err != nil {
 		return err
@@ -149,7 +155,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	}
 	var hooks []webhook.Hook
 	for _, d := range m.dialects {
-		hooks = append(hooks, d.hooks(m.cluster, m.rules)...)
+		hooks = append(hooks, d.hooks(m)...)
 	}
 	m.webhooks = webhook.NewServer(listener, hooks)
 	for _, d := range m.dialects {
@@ -217,7 +223,7 @@ func (m *manager) lead(ctx context.Context) error {
 		return fmt.Errorf("starting the scheduler: %w", err)
 	}
 	for _, d := range m.dialects {
-		if err := d.lead(ctx, m.cluster, core, m.rules); err != nil {
+		if err := d.lead(ctx, m, core); err != nil {
 			return fmt.Errorf("starting %s: %w", d.name, err)
 		}
 	}
