@@ -95,6 +95,11 @@ func (c *Client[T]) FetchAll(ctx context.Context, namespace string, options meta
 
 // Create stores a new object and returns it as stored.
 func (c *Client[T]) Create(ctx context.Context, obj T) (T, error) {
+	obj, err := admitted(ctx, c.cluster, obj)
+	if err != nil {
+		var none T
+		return none, err
+	}
 	return c.write(ctx, "create", c.request("POST", obj.GetNamespace()).Body(obj))
 }
 

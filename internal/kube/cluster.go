@@ -45,6 +45,8 @@ type Cluster struct {
 	gate    gate
 	events  *eventSink
 
+	shared, admitters sync.Map // by reflect.Type
+
 	mu       sync.Mutex
 	stores   map[reflect.Type]source
 	followed map[Resource]*Store[*Unstructured]

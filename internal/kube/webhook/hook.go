@@ -59,6 +59,8 @@ type Hook struct {
 	Keys []string
 	// Own makes it hear the manager's own writes too.
 	Own bool
+	// Once spares it a second call after other hooks have changed the object.
+	Once bool
 
 	resources  []kube.Resource
 	operations []registration.OperationType

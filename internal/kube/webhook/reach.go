@@ -22,6 +22,9 @@ const (
 	// which is what the registration has room for.
 	Everywhere = "*"
 	maxMembers = 2000
+	// maxBytes is the same limit for long members: all share one annotation.
+	maxBytes = 64 << 10
+	maxNotes = 100
 	// promise is how long a member stays without an object that needs it. It
 	// covers that object's way to the leader's cache, and clocks that differ.
 	promise = 2 * time.Minute
@@ -45,6 +48,7 @@ type Reach struct {
 // widening is the members that share one write.
 type widening struct {
 	members []string
+	notes   []string
 	done    bool
 	err     error
 }
@@ -63,12 +67,26 @@ func (r *Reach) Changed() {
 // Widen returns once the API server calls the hooks for member. The admission of
 // an object that needs the member calls it, except on a dry run.
 func (r *Reach) Widen(ctx context.Context, member string) error {
+	return r.Announce(ctx, []string{member}, nil)
+}
+
+// Notes returns the latest notes that any replica has announced, one to a line.
+func (r *Reach) Notes() string {
+	if stored, ok := r.registrar.configurations.Get(kube.Key{Name: ConfigurationName}); ok {
+		return stored.Annotations[notesAnnotation]
+	}
+	return ""
+}
+
+// Announce is Widen that also leaves notes, of one line each, for all replicas.
+// They travel with the registration, and so ahead of the object being admitted.
+func (r *Reach) Announce(ctx context.Context, members, notes []string) error {
 	r.mu.Lock()
 	if r.waiting == nil {
 		r.waiting = &widening{}
 	}
 	batch := r.waiting
-	batch.members = append(batch.members, member)
+	batch.members, batch.notes = append(batch.members, members...), append(batch.notes, notes...)
 	r.mu.Unlock()
 
 	r.writing.Lock()
@@ -80,15 +98,15 @@ func (r *Reach) Widen(ctx context.Context, member string) error {
 		// The others in the batch must not fail because this caller has left.
 		ctx, cancel := context.WithTimeout(kube.InLane(context.WithoutCancel(ctx), kube.Urgent), 8*time.Second)
 		defer cancel()
-		batch.done, batch.err = true, r.add(ctx, batch.members)
+		batch.done, batch.err = true, r.add(ctx, batch.members, batch.notes)
 	}
 	return batch.err
 }
 
-func (r *Reach) add(ctx context.Context, members []string) error {
+func (r *Reach) add(ctx context.Context, members, notes []string) error {
 	backoff := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1, Steps: 15}
 	err := retry.OnError(backoff, raced, func() error {
-		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r.name, members, time.Now()) })
+		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r.name, members, time.Now()) }, notes...)
 	})
 	if err == nil {
 		err = retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, func() error { return r.registrar.Probe(ctx) })
@@ -118,11 +136,19 @@ func (all reached) of(reach *Reach) []string {
 	return slices.Sorted(maps.Keys(all[reach.name]))
 }
 
+func crowded(members []string) bool {
+	size := 0
+	for _, member := range members {
+		size += len(member)
+	}
+	return len(members) > maxMembers || size > maxBytes
+}
+
 func (all reached) promise(name string, members []string, now time.Time) {
 	if all[name] == nil {
 		all[name] = map[string]int64{}
 	}
-	if _, full := all[name][Everywhere]; full || len(all[name])+len(members) > maxMembers {
+	if _, full := all[name][Everywhere]; full || crowded(slices.Concat(slices.Collect(maps.Keys(all[name])), members)) {
 		all[name], members = map[string]int64{Everywhere: all[name][Everywhere]}, []string{Everywhere}
 	}
 	for _, member := range members {
@@ -151,7 +177,7 @@ func (all reached) settle(reaches []*Reach, now time.Time) (next time.Time) {
 				}
 			}
 		}
-		if _, full := members[Everywhere]; full || len(members) > maxMembers {
+		if _, full := members[Everywhere]; full || crowded(slices.Collect(maps.Keys(members))) {
 			members = map[string]int64{Everywhere: last}
 		}
 		if len(members) > 0 {

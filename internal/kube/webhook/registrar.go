@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,7 @@ const (
 // The annotations of the MutatingWebhookConfiguration.
 const (
 	reachAnnotation    = "fairlead.dev/reach"
+	notesAnnotation    = "fairlead.dev/announced"
 	revisionAnnotation = "fairlead.dev/revision"
 )
 
@@ -147,7 +149,7 @@ func (r *Registrar) sync(ctx context.Context) (due time.Time, err error) {
 
 // publish stores the registration, with the reaches as edit leaves them. Its
 // revision moves whenever the API server has something new to load.
-func (r *Registrar) publish(ctx context.Context, edit func(reached)) error {
+func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...string) error {
 	return r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
 		// What cannot be read here is rebuilt by the leader.
 		revision, _ := strconv.ParseInt(stored.Annotations[revisionAnnotation], 10, 64)
@@ -161,6 +163,11 @@ func (r *Registrar) publish(ctx context.Context, edit func(reached)) error {
 			webhooks = r.webhooks(members, revision)
 		}
 		changed = changed || stored.Annotations[reachAnnotation] != string(text)
+		if len(notes) > 0 {
+			lines := append(strings.FieldsFunc(stored.Annotations[notesAnnotation], func(r rune) bool { return r == '\n' }), notes...)
+			metav1.SetMetaDataAnnotation(&stored.ObjectMeta, notesAnnotation, strings.Join(lines[max(0, len(lines)-maxNotes):], "\n"))
+			changed = true
+		}
 		stored.Webhooks = webhooks
 		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, reachAnnotation, string(text))
 		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, revisionAnnotation, strconv.FormatInt(revision, 10))

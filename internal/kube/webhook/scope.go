@@ -37,6 +37,9 @@ func (h Hook) registration(scope Scope, client registration.WebhookClientConfig,
 		AdmissionReviewVersions: []string{"v1"},
 		ReinvocationPolicy:      new(registration.IfNeededReinvocationPolicy),
 	}
+	if h.Once {
+		webhook.ReinvocationPolicy = new(registration.NeverReinvocationPolicy)
+	}
 	for _, resource := range h.resources {
 		webhook.Rules = append(webhook.Rules, registration.RuleWithOperations{Operations: h.operations, Rule: registration.Rule{
 			APIGroups: []string{resource.Group}, APIVersions: []string{resource.Version},
