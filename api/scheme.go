@@ -17,6 +17,7 @@ import (
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueuev1beta2 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	policyv1alpha1 "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 )
 
@@ -34,6 +35,7 @@ func NewScheme() *runtime.Scheme {
 		busv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,
 		kueuev1beta2.AddToScheme,
+		policyv1alpha1.AddToScheme,
 		schedulingv1beta1.AddToScheme,
 	)
 	utilruntime.Must(groups.AddToScheme(scheme))
