@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/conversion"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/kube"
@@ -15,7 +16,7 @@ import (
 var Groups = []string{v1alpha1.GroupName, "policy.kruise.io"}
 
 // Conversions serve the groups that have two versions.
-var Conversions = []convert.Group{}
+var Conversions = []convert.Group{conversion.Group}
 
 // Hooks declares admission, which every replica serves.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {

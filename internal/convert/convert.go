@@ -52,7 +52,9 @@ func (g Group) Convert(raw json.RawMessage, apiVersion string) (json.RawMessage,
 	var metadata object
 	var annotations map[string]string
 	readMetadata := func() error {
-		return cmp.Or(obj.read("metadata", &metadata), metadata.read("annotations", &annotations))
+		metadata, annotations = nil, nil
+		err := obj.read("metadata", &metadata)
+		return cmp.Or(err, metadata.read("annotations", &annotations))
 	}
 	own, other := Annotation(versions[from]), Annotation(versions[to])
 	annotated := bytes.Contains(obj["metadata"], []byte(own)) || bytes.Contains(obj["metadata"], []byte(other))
@@ -67,7 +69,13 @@ func (g Group) Convert(raw json.RawMessage, apiVersion string) (json.RawMessage,
 		if !t.concerns(rule) {
 			continue
 		}
-		if err := t.descend(rule, obj, rule.at, ""); err != nil {
+		var err error
+		if rule.section != "" {
+			err = t.applyMarked(rule, obj)
+		} else {
+			err = t.descend(rule, obj, rule.at, "")
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

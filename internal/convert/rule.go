@@ -16,6 +16,8 @@ type Rule struct {
 	translate [2]translation
 	// always says that the translation has a result even if no field is set.
 	always [2]bool
+	// section is set by Marked.
+	section string
 }
 
 // translation turns one version's fields into the other's. brought is what the
