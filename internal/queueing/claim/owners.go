@@ -11,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	kruisealpha "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	kruisebeta "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/config"
@@ -47,6 +49,8 @@ func ownerKinds(c *kube.Cluster, cfg *config.Config, rows []workload.Row) map[sc
 	add(appsv1.SchemeGroupVersion.WithKind("Deployment"), on(config.FrameworkDeployment))
 	add(appsv1.SchemeGroupVersion.WithKind("StatefulSet"), on(config.FrameworkStatefulSet))
 	add(schema.GroupVersionKind{Group: "leaderworkerset.x-k8s.io", Version: "v1", Kind: "LeaderWorkerSet"}, on(config.FrameworkLeaderWorkerSet))
+	add(kruisealpha.SchemeGroupVersion.WithKind("CloneSet"), on(config.FrameworkCloneSet))
+	add(kruisebeta.SchemeGroupVersion.WithKind("StatefulSet"), on(config.FrameworkAdvancedStatefulSet))
 	for _, name := range cfg.Integrations.ExternalFrameworks {
 		kind, _ := schema.ParseKindArg(name)
 		add(*kind, true)

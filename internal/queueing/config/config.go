@@ -59,10 +59,12 @@ func (i Integrations) Enabled(framework string) bool { return slices.Contains(i.
 
 // The frameworks whose pods are gated, having no switch to suspend them.
 const (
-	FrameworkPod             = "pod"
-	FrameworkDeployment      = "deployment"
-	FrameworkStatefulSet     = "statefulset"
-	FrameworkLeaderWorkerSet = "leaderworkerset.x-k8s.io/leaderworkerset"
+	FrameworkPod                 = "pod"
+	FrameworkDeployment          = "deployment"
+	FrameworkStatefulSet         = "statefulset"
+	FrameworkLeaderWorkerSet     = "leaderworkerset.x-k8s.io/leaderworkerset"
+	FrameworkCloneSet            = "apps.kruise.io/cloneset"
+	FrameworkAdvancedStatefulSet = "apps.kruise.io/statefulset"
 )
 
 // FrameworkJob is the only framework of a file that lists none.
@@ -70,7 +72,7 @@ const FrameworkJob = "batch/job"
 
 // frameworks lists the names that Frameworks may hold.
 func frameworks() []string {
-	names := []string{FrameworkPod, FrameworkDeployment, FrameworkStatefulSet, FrameworkLeaderWorkerSet}
+	names := []string{FrameworkPod, FrameworkDeployment, FrameworkStatefulSet, FrameworkLeaderWorkerSet, FrameworkCloneSet, FrameworkAdvancedStatefulSet}
 	for _, row := range workload.Builtin() {
 		names = append(names, row.Name())
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
@@ -27,7 +28,9 @@ func Hooks(c *kube.Cluster, rules *claim.Rules) (hooks []webhook.Hook) {
 	for _, p := range parents {
 		if on(p.framework) {
 			admit := parentAdmission{p, rules}.admit
-			hooks = append(hooks, rules.Select(webhook.ForResources("queued."+p.resource.Name(), []kube.Resource{p.resource}, admit, webhook.Create, webhook.Update)))
+			hook := rules.Select(webhook.ForResources("queued."+p.resource.Name(), []kube.Resource{p.resource}, admit, webhook.Create, webhook.Update))
+			hook.Own = p.resource.Group == kruise.GroupName // the manager makes these for a UnitedDeployment
+			hooks = append(hooks, hook)
 		}
 	}
 	if len(hooks) == 0 && !on(config.FrameworkPod) {
@@ -37,25 +40,49 @@ func Hooks(c *kube.Cluster, rules *claim.Rules) (hooks []webhook.Hook) {
 	hook.Name = "queued.pods"
 	selected := hook.Scopes
 	hook.Scopes = func(reached []string) []webhook.Scope { return podScopes(selected(reached), rules.Config) }
-	return append(hooks, hook)
+	return append(hooks, hook, ownPodsHook(c, rules))
+}
+
+// ownPodsHook queues the pods that the manager itself makes for OpenKruise's workloads, which skip the other hook.
+func ownPodsHook(c *kube.Cluster, rules *claim.Rules) webhook.Hook {
+	hook := rules.Select(webhook.For(c, podAdmission{rules}.admit, webhook.Create))
+	selected := hook.Scopes
+	hook.Name, hook.Own, hook.Keys = "queued.own-pods", true, nil
+	hook.Scopes = func(reached []string) []webhook.Scope {
+		scopes := heldOnly(selected(reached), rules.Config)
+		for i := range scopes {
+			scopes[i].Conditions = append(scopes[i].Conditions, registration.MatchCondition{
+				Name: "is-a-kruise-pod", Expression: fmt.Sprintf("object.metadata.?ownerReferences.orValue([]).exists(o, o.apiVersion.startsWith('%s/'))", kruise.GroupName),
+			})
+		}
+		return scopes
+	}
+	return hook
+}
+
+var heldForParent = registration.MatchCondition{
+	Name: "is-held-for-a-parent", Expression: fmt.Sprintf("%q in object.metadata.?annotations.orValue({})", kueue.PodSuspendingParentAnnotation),
+}
+
+// heldOnly narrows scopes to the pods of queued parents, unless plain pods are queued too.
+func heldOnly(scopes []webhook.Scope, c *config.Config) []webhook.Scope {
+	if !c.Integrations.Enabled(config.FrameworkPod) {
+		for i := range scopes {
+			scopes[i].Conditions = append(scopes[i].Conditions, heldForParent)
+		}
+	}
+	return scopes
 }
 
 // podScopes adds to the scopes of any queued kind what is particular to pods.
 func podScopes(scopes []webhook.Scope, c *config.Config) []webhook.Scope {
-	held := registration.MatchCondition{
-		Name: "is-held-for-a-parent", Expression: fmt.Sprintf("%q in object.metadata.?annotations.orValue({})", kueue.PodSuspendingParentAnnotation),
-	}
-	if !c.Integrations.Enabled(config.FrameworkPod) {
-		for i := range scopes {
-			scopes[i].Conditions = append(scopes[i].Conditions, held)
-		}
-	}
+	scopes = heldOnly(scopes, c)
 	if c.ManageJobsWithoutQueueName {
 		return scopes
 	}
 	// A StatefulSet's pods name no queue. The selector spares all other pods the expression.
 	return append(scopes, webhook.Scope{
-		Name: "stateful", Namespaces: c.ManagedJobsNamespaceSelector, Conditions: []registration.MatchCondition{held},
+		Name: "stateful", Namespaces: c.ManagedJobsNamespaceSelector, Conditions: []registration.MatchCondition{heldForParent},
 		Objects: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 			{Key: appsv1.StatefulSetPodNameLabel, Operator: metav1.LabelSelectorOpExists},
 			{Key: kueue.QueueNameLabel, Operator: metav1.LabelSelectorOpDoesNotExist},

@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	kruisealpha "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	kruisebeta "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
@@ -60,6 +62,12 @@ var parents = []*parent{{
 		count: "spec.replicas", size: "spec.leaderWorkerTemplate.size", leader: "spec.leaderWorkerTemplate.leaderTemplate",
 		locate: locateInLeaderWorkerSet,
 	},
+}, {
+	framework: config.FrameworkCloneSet, resource: kube.ResourceOf(kruisealpha.SchemeGroupVersion.WithKind("CloneSet")),
+	template: "spec.template", labels: map[string]string{kueue.ManagedLabel: "true"}, handsDown: true,
+}, {
+	framework: config.FrameworkAdvancedStatefulSet, resource: kube.ResourceOf(kruisebeta.SchemeGroupVersion.WithKind("StatefulSet")),
+	template: "spec.template", labels: map[string]string{kueue.ManagedLabel: "true"}, handsDown: true,
 }}
 
 var statefulSets = kube.ResourceOf(appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
