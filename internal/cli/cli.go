@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/cli/job"
 	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/cli/queue"
+	"fairlead.dev/fairlead/internal/cli/rollout"
 	"fairlead.dev/fairlead/internal/version"
 )
 
@@ -29,7 +30,7 @@ func Main(args []string) int {
 		SilenceErrors: true,
 	}
 	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
-	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env))
+	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
