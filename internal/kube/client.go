@@ -156,15 +156,16 @@ func (c *Client[T]) Post(ctx context.Context, obj T, subresource string, body ru
 // Take deletes obj, and never a successor of the same name. It reports whether
 // this call was the one that found the object there.
 func (c *Client[T]) Take(ctx context.Context, obj T) (bool, error) {
-	options := &metav1.DeleteOptions{
-		Preconditions:     metav1.NewUIDPreconditions(string(obj.GetUID())),
-		PropagationPolicy: new(metav1.DeletePropagationBackground),
-	}
-	err := c.send(ctx, "delete", c.named("DELETE", obj).Body(options)).Error()
+	err := c.remove(ctx, obj, metav1.NewUIDPreconditions(string(obj.GetUID())))
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+func (c *Client[T]) remove(ctx context.Context, obj T, preconditions *metav1.Preconditions) error {
+	options := &metav1.DeleteOptions{Preconditions: preconditions, PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	return c.send(ctx, "delete", c.named("DELETE", obj).Body(options)).Error()
 }
 
 // Delete is Take for callers that only need the object gone.
