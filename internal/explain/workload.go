@@ -33,6 +33,9 @@ func Workload(w *admission.Workload, space *vector.Space) Text {
 		return "waiting for preempted workloads to stop: the quota that they free is held for this one"
 	}
 	text := fmt.Sprintf("%s %s: %s", NoFlavor, wait.PodSet, misfits(wait.Misfits, space))
+	if wait.Budget != "" {
+		text += "; " + wait.Budget + " protects workloads that it could preempt"
+	}
 	if wait.Protected {
 		text += "; workloads that it could preempt are within their minimum run time"
 	}

@@ -9,8 +9,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/internal/engine/schedule"
+	"fairlead.dev/fairlead/internal/engine/schedule/admission"
 	"fairlead.dev/fairlead/internal/engine/vector"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/scheduler/filters"
@@ -66,6 +68,7 @@ type Scheduler struct {
 	state   State
 	commits commits
 	budgets []func(*corev1.Pod) []schedule.Budget
+	stakes  func(metav1.Object) []admission.Stake
 	growing map[string]time.Time // when each incomplete gang last changed
 }
 

@@ -88,6 +88,7 @@ func Setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 	c.followPriorities()
 
 	s.Update(c.configure)
+	s.Update(c.honourBudgets)
 	s.OnOutcome(c.decided)
 	return errors.Join(c.publishMetrics(), c.listen())
 }

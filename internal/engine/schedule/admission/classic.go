@@ -44,6 +44,8 @@ func (s *search) takeInOrder(owed, rest, own []*Workload, mayBorrow bool) bool {
 	for i, w := range slices.Concat(owed, rest, own) {
 		ground := Reclamation
 		switch {
+		case !s.affords(w):
+			continue
 		case w.queue == s.queue:
 			ground = InQueue
 		case !s.overdrawn(w.queue):

@@ -31,6 +31,7 @@ type Engine struct {
 	workloads map[string]*Workload
 	// successors finds, by the ID of a workload, the reserved one that replaces it.
 	successors map[string]*Workload
+	budgets    budgets
 
 	reshaped bool // the forest must be rebuilt
 	trees    []*tree

@@ -141,6 +141,8 @@ func (s *search) outranks(q *queue) bool {
 // groundFor says whether w, which is still charged, may be preempted as things stand.
 func (s *search) groundFor(w *Workload, strategy Strategy) (Ground, bool) {
 	switch {
+	case !s.affords(w):
+		return 0, false
 	case w.queue == s.queue:
 		return InQueue, true
 	// Were equal shares enough, the victim could come straight back and do the same.

@@ -21,6 +21,7 @@ type search struct {
 	contested []quota.Cell
 	borrowers []*queue
 	taken     []victim
+	barredBy  string // the last budget that spared a candidate
 }
 
 // maxPreemptions bounds how often one workload preempts while nothing in its
@@ -49,6 +50,7 @@ func (e *Engine) findVictims(w *Workload, usage []quota.Amount, wait *Wait) fit 
 	if len(s.contested) > 0 {
 		own, others := s.candidates(wait)
 		if e.fair() && !s.shareFairly(own, others) || !e.fair() && !s.classic(own, others) {
+			wait.Budget = cmp.Or(s.barredBy, wait.Budget)
 			return fit{mode: noVictims}
 		}
 	}

@@ -24,6 +24,8 @@ type Wait struct {
 	Misfits []Misfit
 	// Protected is true if a minimum run time spared workloads that it might have preempted.
 	Protected bool
+	// Budget names a disruption budget that spared some of them.
+	Budget string
 	// Restrained is true if it has preempted too often since a workload last ended.
 	Restrained bool
 }
