@@ -64,6 +64,9 @@ func Decode(stored *appsv1.ControllerRevision) (*Revision, error) {
 	if err := json.Unmarshal(stored.Data.Raw, &d); err != nil {
 		return nil, fmt.Errorf("reading ControllerRevision %s: %w", stored.Name, err)
 	}
+	if own := &d.Spec.Template.PodTemplateSpec; len(own.Spec.Containers) == 0 {
+		return &Revision{stored, cmp.Or(nested(stored.Data.Raw), own)}, nil
+	}
 	return &Revision{stored, &d.Spec.Template.PodTemplateSpec}, nil
 }
 
