@@ -5,11 +5,16 @@ import (
 	"slices"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/conversion"
+	"fairlead.dev/fairlead/internal/apps/protection"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/apps/spread"
+	"fairlead.dev/fairlead/internal/apps/united"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 // Groups are the API groups served.
@@ -21,10 +26,17 @@ var Conversions = []convert.Group{conversion.Group}
 // Hooks declares admission, which every replica serves.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 	return slices.Concat(
+		budget.Hooks(c, s),
+		protection.Hooks(c),
+		spread.Hooks(c, s),
+		united.Hooks(c),
 		[]webhook.Hook{},
 	)
 }
 
 // Lead declares the controllers.
-func Lead(c *kube.Cluster, s settings.Settings) {
+func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
+	budget.Lead(c, s, loop)
+	spread.Lead(c, s)
+	united.Lead(c)
 }

@@ -41,8 +41,8 @@ var dialects = []dialect{
 	{
 		name: kruiseAPI, groups: apps.Groups, conversions: apps.Conversions,
 		hooks: func(m *manager) []webhook.Hook { return apps.Hooks(m.cluster, m.kruise) },
-		lead: func(_ context.Context, m *manager, _ *scheduler.Scheduler) error {
-			apps.Lead(m.cluster, m.kruise)
+		lead: func(_ context.Context, m *manager, core *scheduler.Scheduler) error {
+			apps.Lead(m.cluster, m.kruise, core)
 			return nil
 		},
 	},

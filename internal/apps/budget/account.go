@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
+	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/engine/disruption"
@@ -51,15 +52,15 @@ func podOf(pod *corev1.Pod, lineage owners.Lineage) disruption.Pod {
 }
 
 func marked(pod *corev1.Pod) bool {
-	_, specified := pod.Labels["apps.kruise.io/specified-delete"]
-	return specified || pod.Labels["lifecycle.apps.kruise.io/state"] == "PreparingDelete"
+	_, specified := pod.Labels[pub.SpecifiedDeleteKey]
+	return specified || pod.Labels[pub.LifecycleStateKey] == "PreparingDelete"
 }
 
 func serving(pod *corev1.Pod) bool {
 	if pod.DeletionTimestamp != nil || pod.Status.Phase != corev1.PodRunning || !podstate.IsPodReady(pod) || withdrawn(pod) {
 		return false
 	}
-	_, updated := podstate.GetPodCondition(&pod.Status, "InPlaceUpdateReady")
+	_, updated := podstate.GetPodCondition(&pod.Status, pub.InPlaceUpdateReady)
 	return updated == nil || updated.Status == corev1.ConditionTrue
 }
 

@@ -10,10 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,10 +46,8 @@ const refusalCause metav1.CauseType = "PodUnavailableBudget"
 
 var errUncounted = errors.New("has not been counted since it changed")
 
-// turns spare the takers within one process from conflicting with each other.
-var turns [64]sync.Mutex
-
-func turnOf(b *budget) *sync.Mutex { return &turns[int(crc32.ChecksumIEEE([]byte(b.UID)))%len(turns)] }
+// turns spare the writers within one process from conflicting with each other.
+var turns kube.Turns
 
 // Ledger debits budgets. Any number may, in any number of replicas.
 type Ledger struct {
@@ -66,7 +62,7 @@ func NewLedger(c *kube.Cluster, s settings.Settings) *Ledger {
 	budgets := kube.Watch[*budget](c)
 	return &Ledger{
 		settings: s, budgets: budgets, owners: owners.For(c),
-		inNamespace: budgets.Index("namespace", func(b *budget) []string { return []string{b.Namespace} }),
+		inNamespace: budgets.InNamespace(),
 	}
 }
 
@@ -96,11 +92,11 @@ func Refused(err error) (name string, refused bool) {
 // Take debits the budgets that guard pod against op, or returns their refusal.
 // In a namespace without budgets it costs one lookup in memory.
 func (l *Ledger) Take(ctx context.Context, pod *corev1.Pod, op Operation) error {
-	return l.take(ctx, pod, op, false)
+	return l.take(ctx, l.inNamespace(pod.Namespace), pod, op, false)
 }
 
-func (l *Ledger) take(ctx context.Context, pod *corev1.Pod, op Operation, dryRun bool) error {
-	guarding := slices.DeleteFunc(l.inNamespace(pod.Namespace), func(b *budget) bool { return !l.guards(b, op) })
+func (l *Ledger) take(ctx context.Context, budgets []*budget, pod *corev1.Pod, op Operation, dryRun bool) error {
+	guarding := slices.DeleteFunc(budgets, func(b *budget) bool { return !l.guards(b, op) })
 	if len(guarding) == 0 || exempt(pod) {
 		return nil
 	}
@@ -128,9 +124,7 @@ func (l *Ledger) take(ctx context.Context, pod *corev1.Pod, op Operation, dryRun
 func (l *Ledger) debit(ctx context.Context, b *budget, pod disruption.Pod, op Operation, dryRun bool) error {
 	patience := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.3, Jitter: 1, Steps: 18}
 	err := retry.OnError(patience, func(err error) bool { return apierrors.IsConflict(err) || errors.Is(err, errUncounted) }, func() error {
-		turn := turnOf(b)
-		turn.Lock()
-		defer turn.Unlock()
+		defer turns.Take(b)()
 		// A refusal and a free pass write nothing, so no conflict would expose a stale cache.
 		fresh, err := l.budgets.Fetch(ctx, b.Namespace, b.Name)
 		if err != nil {

@@ -3,6 +3,7 @@
 package owners
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -36,6 +39,22 @@ type Ref struct{ APIVersion, Kind, Name string }
 
 // RefOf returns the Ref of an owner.
 func RefOf(owner *metav1.OwnerReference) Ref { return Ref{owner.APIVersion, owner.Kind, owner.Name} }
+
+// RefTo returns the Ref of a workload.
+func RefTo(w *kube.Unstructured) Ref { return Ref{w.GetAPIVersion(), w.GetKind(), w.GetName()} }
+
+// Validate reports what keeps r from naming a workload.
+func (r Ref) Validate(path *field.Path) (problems field.ErrorList) {
+	if version, err := schema.ParseGroupVersion(r.APIVersion); err != nil || version.Version == "" {
+		problems = append(problems, field.Invalid(path.Child("apiVersion"), r.APIVersion, "must be a group and a version, such as apps/v1"))
+	} else if r.Kind == "" || !r.Workload() {
+		problems = append(problems, field.Invalid(path.Child("kind"), r.Kind, "is not a kind of workload in "+r.APIVersion))
+	}
+	for _, why := range validation.IsDNS1123Subdomain(r.Name) {
+		problems = append(problems, field.Invalid(path.Child("name"), r.Name, why))
+	}
+	return problems
+}
 
 func (r Ref) kind() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
@@ -63,12 +82,11 @@ type Reader struct {
 	handlers []func(namespace string)
 }
 
-var readers sync.Map // of *kube.Cluster to *Reader
-
 // For returns the cluster's one Reader.
 func For(c *kube.Cluster) *Reader {
-	r, _ := readers.LoadOrStore(c, &Reader{cluster: c, stores: map[schema.GroupVersionKind]*kube.Store[*kube.Unstructured]{}})
-	return r.(*Reader)
+	return kube.Shared(c, func() *Reader {
+		return &Reader{cluster: c, stores: map[schema.GroupVersionKind]*kube.Store[*kube.Unstructured]{}}
+	})
 }
 
 // OnChange calls handle when a workload of a cached kind comes, goes or is resized. It must not block.
@@ -99,23 +117,39 @@ func (r *Reader) cached(kind schema.GroupVersionKind) *kube.Store[*kube.Unstruct
 	return r.stores[kind]
 }
 
+// plural returns "" for a kind that the cluster does not serve in namespaces.
+func (r *Reader) plural(kind schema.GroupVersionKind) (string, error) {
+	served, err := r.cluster.Clientset.Discovery().ServerResourcesForGroupVersion(kind.GroupVersion().String())
+	if apierrors.IsNotFound(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	for _, resource := range served.APIResources {
+		if resource.Kind == kind.Kind && resource.Namespaced && !strings.Contains(resource.Name, "/") {
+			return resource.Name, nil
+		}
+	}
+	return "", nil
+}
+
+// Resource returns the name that a workload's kind goes by in RBAC, or is likely to once it is defined.
+func (r *Reader) Resource(ref Ref) (string, error) {
+	plural, err := r.plural(ref.kind())
+	return cmp.Or(plural, kube.ResourceOf(ref.kind()).Plural), err
+}
+
 // store returns nil for a kind that the cluster does not serve.
 func (r *Reader) store(ctx context.Context, kind schema.GroupVersionKind) (*kube.Store[*kube.Unstructured], error) {
 	store := r.cached(kind)
 	if store != nil {
 		return store, nil
 	}
-	served, err := r.cluster.Clientset.Discovery().ServerResourcesForGroupVersion(kind.GroupVersion().String())
-	if err != nil {
+	plural, err := r.plural(kind)
+	if plural == "" {
 		return nil, err
 	}
-	i := slices.IndexFunc(served.APIResources, func(resource metav1.APIResource) bool {
-		return resource.Kind == kind.Kind && resource.Namespaced && !strings.Contains(resource.Name, "/")
-	})
-	if i < 0 {
-		return nil, nil
-	}
-	store = kube.Mirror(r.cluster, kube.Resource{GroupVersionKind: kind, Plural: served.APIResources[i].Name})
+	store = kube.Mirror(r.cluster, kube.Resource{GroupVersionKind: kind, Plural: plural})
 	store.OnChange(r.changed)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -154,9 +188,7 @@ type Lineage struct {
 
 // Includes reports whether ref names one of the workloads.
 func (l Lineage) Includes(ref Ref) bool {
-	return slices.ContainsFunc(l.Workloads, func(w *kube.Unstructured) bool {
-		return ref.Same(Ref{w.GetAPIVersion(), w.GetKind(), w.GetName()})
-	})
+	return slices.ContainsFunc(l.Workloads, func(w *kube.Unstructured) bool { return ref.Same(RefTo(w)) })
 }
 
 // Trace follows obj's controllers upwards, as far as Fairlead may read them.

@@ -1,0 +1,216 @@
+package budget
+
+import (
+	"context"
+	"maps"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
+
+	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/owners"
+	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/engine/disruption"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/scheduler"
+)
+
+// gathering lets a burst of pod changes share one count.
+const gathering = 50 * time.Millisecond
+
+// counter keeps each budget's balance.
+type counter struct {
+	*Ledger
+	pods       *kube.Store[*corev1.Pod]
+	podsIn     func(namespace string) []*corev1.Pod
+	exposures  *exposures
+	controller *kube.Controller
+}
+
+// Lead declares the controller, and has the scheduler and the queues choose victims within budgets.
+func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
+	n := &counter{Ledger: NewLedger(c, s), pods: kube.Watch[*corev1.Pod](c), exposures: expose(loop)}
+	n.podsIn = n.pods.InNamespace()
+	n.controller = kube.NewController(c, "podunavailablebudget", 4, n.count)
+	recount := func(namespace string) {
+		for _, b := range n.inNamespace(namespace) {
+			n.controller.EnqueueAfter(kube.KeyOf(b), gathering)
+		}
+	}
+	n.owners.OnChange(recount)
+	n.pods.OnChange(func(old, pod *corev1.Pod) { recount(kube.Either(old, pod).Namespace) })
+	n.budgets.OnChange(func(old, b *budget) {
+		if key := kube.KeyOf(kube.Either(old, b)); b != nil && b.Status.ObservedGeneration == b.Generation {
+			n.controller.EnqueueAfter(key, gathering)
+		} else {
+			n.controller.Enqueue(key)
+		}
+	})
+}
+
+type member struct {
+	*corev1.Pod
+	lineage owners.Lineage
+}
+
+func (n *counter) count(ctx context.Context, key kube.Key) error {
+	b, ok := n.budgets.Get(key)
+	if !ok {
+		n.exposures.publish(key, exposure{})
+		return nil
+	}
+	members, err := n.members(ctx, b)
+	if err != nil {
+		return err
+	}
+	total, err := n.total(ctx, b, members)
+	if err != nil {
+		return err
+	}
+	pods := make([]disruption.Pod, len(members))
+	for i, m := range members {
+		pods[i] = podOf(m.Pod, m.lineage)
+	}
+
+	defer turns.Take(b)()
+	// Debits made since the pods were read only lower the balance further.
+	if latest, ok := n.budgets.Get(key); ok && latest.UID == b.UID && latest.Generation == b.Generation {
+		b = latest
+	}
+	debits := accountOf(&b.Status).Debits
+	maps.DeleteFunc(debits, func(name string, debit disruption.Debit) bool { return n.shows(ctx, b.Namespace, name, debit, members) })
+	account, next := disruption.Count(desired(b, total), pods, debits, time.Now())
+	if !next.IsZero() {
+		n.controller.EnqueueAfter(key, time.Until(next))
+	}
+	n.exposures.publish(key, n.exposure(b, account, members, pods))
+
+	counted := b.DeepCopy()
+	record(&counted.Status, account)
+	counted.Status.TotalReplicas, counted.Status.ObservedGeneration = int32(total), b.Generation
+	if equality.Semantic.DeepEqual(counted.Status, b.Status) {
+		return nil
+	}
+	if _, err = n.budgets.UpdateStatus(ctx, counted); apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (n *counter) members(ctx context.Context, b *budget) (members []member, err error) {
+	trace, covers := n.owners.Tracer(ctx), coverOf(b)
+	for _, pod := range n.podsIn(b.Namespace) {
+		if podstate.IsPodTerminal(pod) || b.Spec.TargetReference == nil && !covers(pod, owners.Lineage{}) {
+			continue
+		}
+		lineage, err := trace(pod)
+		if err != nil {
+			return nil, err
+		}
+		if covers(pod, lineage) {
+			members = append(members, member{pod, lineage})
+		}
+	}
+	return members, nil
+}
+
+// shows reports whether the members that were counted reflect a debit's
+// disruption for good, so that the debit can go before it lapses.
+func (n *counter) shows(ctx context.Context, namespace, name string, debit disruption.Debit, members []member) bool {
+	var counted *corev1.Pod
+	for _, m := range members {
+		if m.Name == name {
+			counted = m.Pod
+		}
+	}
+	if counted != nil {
+		if counted.CreationTimestamp.After(debit.At) || counted.DeletionTimestamp != nil {
+			return true
+		}
+		// Going down and coming back up both moved this time.
+		if ready := podstate.GetPodReadyCondition(counted.Status); !debit.Removal && ready != nil && ready.LastTransitionTime.After(debit.At) {
+			return true
+		}
+		if debit.Removal || serving(counted) {
+			return false
+		}
+	}
+	// The cache may be showing an earlier outage, or not know the pod yet.
+	live, err := n.pods.Fetch(ctx, namespace, name)
+	if counted == nil {
+		return apierrors.IsNotFound(err) || err == nil && live.DeletionTimestamp != nil
+	}
+	return err == nil && live.ResourceVersion == counted.ResourceVersion
+}
+
+// total is how many pods the budget's workloads ask for. A pod whose workload does not say counts for itself.
+func (n *counter) total(ctx context.Context, b *budget, members []member) (int, error) {
+	if stated, err := statedTotal(b); err == nil {
+		return stated, nil
+	}
+	if b.Spec.TargetReference != nil {
+		target, err := n.owners.Get(ctx, b.Namespace, targetOf(b), false)
+		if err != nil || target == nil {
+			return 0, err
+		}
+		if replicas, ok := owners.Replicas(target); ok {
+			return replicas, nil
+		}
+	}
+	total, seen := 0, map[types.UID]bool{}
+	for _, m := range members {
+		if len(m.lineage.Workloads) == 0 {
+			total++
+			continue
+		}
+		// In a rollout, a Deployment's ReplicaSets ask for more than it does.
+		workload := m.lineage.Workloads[0]
+		if len(m.lineage.Workloads) > 1 && workload.GetKind() == "ReplicaSet" {
+			workload = m.lineage.Workloads[1]
+		}
+		if replicas, ok := owners.Replicas(workload); !ok {
+			total++
+		} else if !seen[workload.GetUID()] {
+			total, seen[workload.GetUID()] = total+replicas, true
+		}
+	}
+	return total, nil
+}
+
+func statedTotal(b *budget) (int, error) {
+	total, err := strconv.ParseUint(b.Annotations[policy.TotalReplicasAnnotation], 10, 31)
+	return int(total), err
+}
+
+// desired reads a limit that admission would have refused as the strictest.
+func desired(b *budget, total int) int {
+	if b.Spec.MinAvailable != nil {
+		if least, err := intstr.GetScaledValueFromIntOrPercent(b.Spec.MinAvailable, total, true); err == nil {
+			return max(0, least)
+		}
+	}
+	most, _ := intstr.GetScaledValueFromIntOrPercent(b.Spec.MaxUnavailable, total, true)
+	return max(0, total-most)
+}
+
+func (n *counter) exposure(b *budget, account disruption.Account, members []member, pods []disruption.Pod) exposure {
+	e := exposure{allowed: account.Allowed, evictions: n.guards(b, Evict), deletions: n.guards(b, Delete), cost: map[types.UID]int{}}
+	for i, m := range members {
+		if account.Desired > 0 && !exempt(m.Pod) && !account.Paid(pods[i]) {
+			e.cost[m.UID]++
+			for _, workload := range m.lineage.Workloads {
+				e.cost[workload.GetUID()]++
+			}
+		}
+	}
+	if len(e.cost) == 0 {
+		return exposure{}
+	}
+	return e
+}
