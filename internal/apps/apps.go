@@ -7,8 +7,11 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/conversion"
+	"fairlead.dev/fairlead/internal/apps/launch"
+	"fairlead.dev/fairlead/internal/apps/podhook"
 	"fairlead.dev/fairlead/internal/apps/protection"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/apps/sidecarset"
 	"fairlead.dev/fairlead/internal/apps/spread"
 	"fairlead.dev/fairlead/internal/apps/united"
 	"fairlead.dev/fairlead/internal/convert"
@@ -25,12 +28,14 @@ var Conversions = []convert.Group{conversion.Group}
 
 // Hooks declares admission, which every replica serves.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
+	launch.AddStep(c)
 	return slices.Concat(
+		sidecarset.Hooks(c, s),
 		budget.Hooks(c, s),
 		protection.Hooks(c),
 		spread.Hooks(c, s),
 		united.Hooks(c),
-		[]webhook.Hook{},
+		[]webhook.Hook{podhook.For(c).Webhook(s.Namespace)},
 	)
 }
 
@@ -39,4 +44,6 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	budget.Lead(c, s, loop)
 	spread.Lead(c, s)
 	united.Lead(c)
+	sidecarset.Setup(c, s)
+	launch.Setup(c)
 }

@@ -12,6 +12,7 @@ var Group = convert.Group{
 	Name: v1beta1.GroupName, Old: v1alpha1.SchemeGroupVersion.Version, New: v1beta1.SchemeGroupVersion.Version,
 	Rules: map[string][]convert.Rule{
 		"DaemonSet":   daemonSet,
+		"SidecarSet":  sidecarSet,
 		"StatefulSet": statefulSet,
 	},
 }

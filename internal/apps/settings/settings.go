@@ -13,23 +13,25 @@ type Gate string
 
 // The gates.
 const (
-	CloneSetPartitionRollback        Gate = "CloneSetPartitionRollback"
-	CloneSetShortHash                Gate = "CloneSetShortHash"
-	EnableSortSidecarContainerByName Gate = "EnableSortSidecarContainerByName"
-	InPlacePodVerticalScaling        Gate = "InPlacePodVerticalScaling"
-	InPlaceWorkloadVerticalScaling   Gate = "InPlaceWorkloadVerticalScaling"
-	PodUnavailableBudgetUpdateGate   Gate = "PodUnavailableBudgetUpdateGate"
-	TemplateNoDefaults               Gate = "TemplateNoDefaults"
+	CloneSetPartitionRollback                 Gate = "CloneSetPartitionRollback"
+	CloneSetShortHash                         Gate = "CloneSetShortHash"
+	EnableSortSidecarContainerByName          Gate = "EnableSortSidecarContainerByName"
+	InPlacePodVerticalScaling                 Gate = "InPlacePodVerticalScaling"
+	InPlaceWorkloadVerticalScaling            Gate = "InPlaceWorkloadVerticalScaling"
+	PodUnavailableBudgetUpdateGate            Gate = "PodUnavailableBudgetUpdateGate"
+	SidecarSetPatchPodMetadataDefaultsAllowed Gate = "SidecarSetPatchPodMetadataDefaultsAllowed"
+	TemplateNoDefaults                        Gate = "TemplateNoDefaults"
 )
 
 var defaults = map[Gate]bool{
-	CloneSetPartitionRollback:        false,
-	CloneSetShortHash:                false,
-	EnableSortSidecarContainerByName: false,
-	InPlacePodVerticalScaling:        false,
-	InPlaceWorkloadVerticalScaling:   true,
-	PodUnavailableBudgetUpdateGate:   false,
-	TemplateNoDefaults:               false,
+	CloneSetPartitionRollback:                 false,
+	CloneSetShortHash:                         false,
+	EnableSortSidecarContainerByName:          false,
+	InPlacePodVerticalScaling:                 false,
+	InPlaceWorkloadVerticalScaling:            true,
+	PodUnavailableBudgetUpdateGate:            false,
+	SidecarSetPatchPodMetadataDefaultsAllowed: false,
+	TemplateNoDefaults:                        false,
 }
 
 // Settings are fixed for the life of a manager. The zero value has every gate at its default.
