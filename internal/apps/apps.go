@@ -6,6 +6,7 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/cloneset"
 	"fairlead.dev/fairlead/internal/apps/conversion"
 	"fairlead.dev/fairlead/internal/apps/launch"
 	"fairlead.dev/fairlead/internal/apps/podhook"
@@ -30,6 +31,7 @@ var Conversions = []convert.Group{conversion.Group}
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 	launch.AddStep(c)
 	return slices.Concat(
+		cloneset.Hooks(c, s),
 		sidecarset.Hooks(c, s),
 		budget.Hooks(c, s),
 		protection.Hooks(c),
@@ -41,6 +43,7 @@ func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 
 // Lead declares the controllers.
 func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
+	cloneset.Setup(c, s)
 	budget.Lead(c, s, loop)
 	spread.Lead(c, s)
 	united.Lead(c)

@@ -1,0 +1,258 @@
+package cloneset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/apps/template"
+	"fairlead.dev/fairlead/internal/engine/rollout"
+	"fairlead.dev/fairlead/internal/kube"
+)
+
+const (
+	// batch bounds how old the knowledge behind a write can be.
+	batch = 256
+	// refusalStands is a backstop: a budget that eases says so.
+	refusalStands = 5 * time.Second
+	// conflictStands is a backstop too: the change behind a conflict comes by itself.
+	conflictStands = time.Second
+)
+
+// trouble is a failure of one kind of work, and the pause that it earns.
+type trouble struct {
+	err   error
+	pause time.Duration
+	until time.Time
+}
+
+func (t *trouble) pausing() bool { return time.Now().Before(t.until) }
+
+func (t *trouble) fail(err error) {
+	if !t.pausing() {
+		t.err, t.pause = err, min(max(2*t.pause, 100*time.Millisecond), 30*time.Second)
+		t.until = time.Now().Add(t.pause)
+	}
+}
+
+// pass does what is due. A failure to write a pod goes into the status, not the result.
+func (t *tracker) pass(ctx context.Context, set *cloneSet) error {
+	t.set = set
+	start := time.Now()
+	if err := t.follow(ctx); err != nil {
+		return t.reportStalled(ctx, err)
+	}
+	t.catchUp()
+	if len(t.strays) > 0 {
+		// Counts are wrong until this is done.
+		return t.settleOwnership(ctx)
+	}
+	if pruned, err := t.pruneList(ctx); pruned {
+		return err
+	}
+	if t.act(ctx, start); t.catchUp() {
+		t.queue.Enqueue(t.key)
+	}
+	if t.alarms.Len() > 0 {
+		t.wakeAt(t.alarms.Top().at)
+	}
+	if counts := t.census.Counts(); counts.Pods == int(*t.spec.Replicas) && counts.Updated == counts.Pods && t.history.Current != t.history.Update {
+		t.history.Current, t.prunable = t.history.Update, true
+	}
+	if err := t.report(ctx); err != nil || !t.prunable {
+		return err
+	}
+	err := t.revisions.Prune(ctx, t.history, t.spec.RevisionHistoryLimit, func(hash string) bool { return t.inUse[hash] > 0 })
+	t.prunable = err != nil
+	return err
+}
+
+func (t *tracker) goal() rollout.Goal {
+	strategy, replicas := &t.spec.UpdateStrategy, int(*t.spec.Replicas)
+	goal := rollout.Goal{
+		Replicas:     replicas,
+		Partition:    rollout.Partition(template.Amount(strategy.Partition), replicas),
+		Paused:       strategy.Paused,
+		Manual:       strategy.Type == onDelete,
+		Rollback:     t.settings.On(settings.CloneSetPartitionRollback) && t.history.Current != t.history.Update,
+		ReplaceEarly: t.set.Labels[v1alpha1.CloneSetExcludePreparingDelete] == "true",
+		Final:        t.hooks.PreDelete.NotReady,
+		Frozen:       time.Now().Before(t.frozen),
+	}
+	goal.Surge, goal.MaxUnavailable = rollout.Budget(template.Amount(strategy.MaxSurge), template.Amount(strategy.MaxUnavailable), replicas)
+	if limit := t.spec.ScaleStrategy.MaxUnavailable; limit != nil {
+		goal.ScaleUnavailable = new(template.Amount(limit).Up(replicas))
+	}
+	return goal
+}
+
+// task is a write, or a few, that depends on no other of its pass.
+type task struct {
+	trouble *trouble
+	pod     *corev1.Pod // nil unless it writes to a pod that exists
+	// disrupts is whether it takes down an available pod.
+	disrupts bool
+	do       func(context.Context) error
+}
+
+func (t *tracker) act(ctx context.Context, start time.Time) {
+	plan := t.census.Plan(t.goal(), batch)
+	var steps, tasks []task
+	for _, step := range plan.Steps {
+		steps = append(steps, t.taskFor(step))
+		t.untended.Delete(step.Pod.Name)
+	}
+	// Pods come back into service before others leave it.
+	for name := range t.untended {
+		tasks = append(tasks, t.tend(t.live[name]))
+	}
+	t.untended = sets.New[string]()
+	tasks = slices.Concat(tasks, t.sweepClaims(), t.creations(plan), steps)
+
+	_ = kube.Each(ctx, tasks, func(ctx context.Context, task task) error {
+		if t.permit(task) {
+			t.record(task, task.do(ctx))
+		}
+		return nil
+	})
+	for trouble, reason := range map[*trouble]v1alpha1.CloneSetConditionType{
+		&t.scaling: v1alpha1.CloneSetConditionFailedScale, &t.deleting: v1alpha1.CloneSetConditionFailedScale, &t.updating: v1alpha1.CloneSetConditionFailedUpdate,
+	} {
+		if trouble.until.After(start) {
+			t.wakeAt(trouble.until)
+			t.cluster.Warn(t.set, string(reason), trouble.err.Error())
+		} else {
+			trouble.err, trouble.pause = nil, 0
+		}
+	}
+	if t.frozen.After(start) {
+		t.wakeAt(t.frozen)
+	}
+	for _, step := range plan.Steps {
+		t.observe(step.Pod.Name, t.census.Put)
+	}
+}
+
+// permit reports whether a task is still worth trying.
+func (t *tracker) permit(task task) bool {
+	t.outcomes.Lock()
+	defer t.outcomes.Unlock()
+	if task.pod != nil && t.outdated[task.pod.Name] == task.pod.ResourceVersion {
+		return false
+	}
+	if task.trouble == nil {
+		return true
+	}
+	// An edit, such as a pause, takes effect at once.
+	latest, found := t.sets.Get(t.key)
+	return found && latest.UID == t.uid && latest.Generation == t.generation && latest.DeletionTimestamp == nil &&
+		!task.trouble.pausing() && (!task.disrupts || !time.Now().Before(t.frozen))
+}
+
+// record takes note of how a task ended.
+func (t *tracker) record(task task, err error) {
+	if err == nil {
+		return
+	}
+	t.outcomes.Lock()
+	defer t.outcomes.Unlock()
+	name, refused := budget.Refused(err)
+	switch {
+	case refused:
+		t.frozen = time.Now().Add(refusalStands)
+		t.cluster.Note(t.set, "WaitingForBudget", fmt.Sprintf("PodUnavailableBudget %s has no disruption to spare", name))
+	case task.pod != nil && (apierrors.IsConflict(err) || apierrors.IsNotFound(err)):
+		t.outdated[task.pod.Name] = task.pod.ResourceVersion
+		t.remind(task.pod.Name, time.Now().Add(conflictStands))
+	case task.pod == nil:
+		task.trouble.fail(err)
+	case task.trouble != nil:
+		task.trouble.fail(fmt.Errorf("pod %s: %w", task.pod.Name, err))
+	default:
+		t.updating.fail(fmt.Errorf("pod %s: %w", task.pod.Name, err))
+		t.remind(task.pod.Name, t.updating.until)
+	}
+}
+
+// tend has no trouble of its own: what is under way is finished whatever else fails.
+func (t *tracker) tend(pod *corev1.Pod) task {
+	return task{pod: pod, do: func(ctx context.Context) error {
+		again, err := t.driver.Tend(ctx, pod, t.hooks)
+		t.outcomes.Lock()
+		defer t.outcomes.Unlock()
+		t.remind(pod.Name, again)
+		return err
+	}}
+}
+
+// pruneList takes the pods that are gone off podsToDelete, and reports whether there were any.
+func (t *tracker) pruneList(ctx context.Context) (bool, error) {
+	listed := t.set.Spec.ScaleStrategy.PodsToDelete
+	gone := func(name string) bool { return t.live[name] == nil }
+	if !slices.ContainsFunc(listed, gone) {
+		return false, nil
+	}
+	var left []string
+	for _, name := range listed {
+		if !gone(name) {
+			left = append(left, name)
+		}
+	}
+	return true, kube.AmendSpec(ctx, t.sets, t.set, map[string]map[string][]string{"scaleStrategy": {"podsToDelete": left}})
+}
+
+// settleOwnership adopts the uncontrolled pods that match the selector, and releases own pods that do not.
+func (t *tracker) settleOwnership(ctx context.Context) error {
+	// The pods may be uncontrolled because the set is being deleted without them.
+	fresh, err := t.sets.Fetch(ctx, t.key.Namespace, t.key.Name)
+	if apierrors.IsNotFound(err) || err == nil && (fresh.UID != t.uid || fresh.DeletionTimestamp != nil) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var pods []*corev1.Pod
+	for name := range t.strays {
+		pod := t.cached(name)
+		if t.observe(name, t.census.Put); t.strays.Has(name) && pod == t.cached(name) {
+			pods = append(pods, pod)
+		}
+	}
+	err = kube.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) error {
+		pod = pod.DeepCopy()
+		release := metav1.IsControlledBy(pod, t.set)
+		pod.OwnerReferences = slices.DeleteFunc(pod.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == t.uid })
+		if !release {
+			pod.OwnerReferences = append(pod.OwnerReferences, *metav1.NewControllerRef(t.set, kind))
+		}
+		_, err := t.pods.Update(ctx, pod)
+		return err
+	})
+	if err == nil {
+		t.queue.Enqueue(t.key)
+	}
+	return err
+}
+
+// reportStalled says why the set cannot be acted on at all.
+func (t *tracker) reportStalled(ctx context.Context, cause error) error {
+	if apierrors.IsConflict(cause) {
+		return cause
+	}
+	status := t.set.Status.DeepCopy()
+	setFailure(status, v1alpha1.CloneSetConditionFailedScale, cause, time.Now())
+	err := t.store(ctx, status)
+	if errors.Is(cause, errSelector) {
+		return err
+	}
+	return errors.Join(cause, err)
+}
