@@ -8,12 +8,14 @@ import (
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/cloneset"
 	"fairlead.dev/fairlead/internal/apps/conversion"
+	"fairlead.dev/fairlead/internal/apps/daemonset"
 	"fairlead.dev/fairlead/internal/apps/launch"
 	"fairlead.dev/fairlead/internal/apps/podhook"
 	"fairlead.dev/fairlead/internal/apps/protection"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/sidecarset"
 	"fairlead.dev/fairlead/internal/apps/spread"
+	"fairlead.dev/fairlead/internal/apps/statefulset"
 	"fairlead.dev/fairlead/internal/apps/united"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/kube"
@@ -32,6 +34,7 @@ func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 	launch.AddStep(c)
 	return slices.Concat(
 		cloneset.Hooks(c, s),
+		[]webhook.Hook{statefulset.Hook(c, s), daemonset.Hook(c, s)},
 		sidecarset.Hooks(c, s),
 		budget.Hooks(c, s),
 		protection.Hooks(c),
@@ -44,6 +47,8 @@ func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 // Lead declares the controllers.
 func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	cloneset.Setup(c, s)
+	statefulset.Setup(c, s)
+	daemonset.Setup(c, s)
 	budget.Lead(c, s, loop)
 	spread.Lead(c, s)
 	united.Lead(c)
