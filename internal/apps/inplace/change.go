@@ -70,6 +70,9 @@ func Diff(old, target *corev1.PodTemplateSpec, resize bool) (*Change, error) {
 		}
 		return nil, fmt.Errorf("the template differs in more than %s", allowed)
 	}
+	if err := change.checkQuota(old, target); err != nil {
+		return nil, err
+	}
 	return change, nil
 }
 
