@@ -149,7 +149,9 @@ func (p *planner) settle(node *Node) {
 	if best != nil {
 		p.allowance.Count(&best.Pod)
 	}
-	if len(node.Pods) > 1 && (best != nil && best.Serving() || old != nil && updated != nil) {
+	// A pod that is leaving counts as surge only beside one that serves, or lost nodes would use it all up.
+	staying := len(slices.DeleteFunc(slices.Clone(node.Pods), func(pod *Pod) bool { return pod.Leaving }))
+	if staying > 1 || len(node.Pods) > 1 && best != nil && best.Serving() {
 		p.surging++
 	}
 	switch {
@@ -157,7 +159,7 @@ func (p *planner) settle(node *Node) {
 		p.updated++
 	case old != nil:
 		p.old = append(p.old, candidate{node, old})
-	case len(node.Pods) == 0, p.Surge > 0 && !slices.ContainsFunc(node.Pods, func(pod *Pod) bool { return !pod.Leaving }):
+	case len(node.Pods) == 0, p.Surge > 0 && staying == 0:
 		p.empty = append(p.empty, node.Name)
 	}
 }
