@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
@@ -31,11 +32,19 @@ type counter struct {
 	podsIn     func(namespace string) []*corev1.Pod
 	exposures  *exposures
 	controller *kube.Controller
+	// outages holds an outage for each update debit whose pod has been seen to go down.
+	outages *cache.Expiring
+}
+
+type outage struct {
+	budget  types.UID
+	pod     string
+	debited int64
 }
 
 // Lead declares the controller, and has the scheduler and the queues choose victims within budgets.
 func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
-	n := &counter{Ledger: NewLedger(c, s), pods: kube.Watch[*corev1.Pod](c), exposures: expose(loop)}
+	n := &counter{Ledger: NewLedger(c, s), pods: kube.Watch[*corev1.Pod](c), exposures: expose(loop), outages: cache.NewExpiring()}
 	n.podsIn = n.pods.InNamespace()
 	n.controller = kube.NewController(c, "podunavailablebudget", 4, n.count)
 	recount := func(namespace string) {
@@ -44,8 +53,25 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 		}
 	}
 	n.owners.OnChange(recount)
-	n.pods.OnChange(func(old, pod *corev1.Pod) { recount(kube.Either(old, pod).Namespace) })
+	n.pods.OnChange(func(old, pod *corev1.Pod) {
+		// An update can be over before the next count, and within the second that its debit names.
+		if old != nil && pod != nil && serving(old) && !serving(pod) {
+			for _, b := range n.inNamespace(pod.Namespace) {
+				if at, ok := b.Status.UnavailablePods[pod.Name]; ok {
+					n.outages.Set(outage{b.UID, pod.Name, at.Unix()}, true, disruption.UpdatePatience)
+				}
+			}
+		}
+		recount(kube.Either(old, pod).Namespace)
+	})
 	n.budgets.OnChange(func(old, b *budget) {
+		if old != nil && b != nil {
+			for name, at := range old.Status.UnavailablePods {
+				if _, stands := b.Status.UnavailablePods[name]; !stands {
+					n.outages.Delete(outage{b.UID, name, at.Unix()})
+				}
+			}
+		}
 		if key := kube.KeyOf(kube.Either(old, b)); b != nil && b.Status.ObservedGeneration == b.Generation {
 			n.controller.EnqueueAfter(key, gathering)
 		} else {
@@ -84,7 +110,7 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 		b = latest
 	}
 	debits := accountOf(&b.Status).Debits
-	maps.DeleteFunc(debits, func(name string, debit disruption.Debit) bool { return n.shows(ctx, b.Namespace, name, debit, members) })
+	maps.DeleteFunc(debits, func(name string, debit disruption.Debit) bool { return n.shows(ctx, b, name, debit, members) })
 	account, next := disruption.Count(desired(b, total), pods, debits, time.Now())
 	if !next.IsZero() {
 		n.controller.EnqueueAfter(key, time.Until(next))
@@ -97,7 +123,8 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 	if equality.Semantic.DeepEqual(counted.Status, b.Status) {
 		return nil
 	}
-	if _, err = n.budgets.UpdateStatus(ctx, counted); apierrors.IsNotFound(err) {
+	// The manager's own deletions may fill the normal lane while their admission waits for this turn.
+	if _, err = n.budgets.UpdateStatus(kube.InLane(ctx, kube.Urgent), counted); apierrors.IsNotFound(err) {
 		return nil
 	}
 	return err
@@ -122,7 +149,7 @@ func (n *counter) members(ctx context.Context, b *budget) (members []member, err
 
 // shows reports whether the members that were counted reflect a debit's
 // disruption for good, so that the debit can go before it lapses.
-func (n *counter) shows(ctx context.Context, namespace, name string, debit disruption.Debit, members []member) bool {
+func (n *counter) shows(ctx context.Context, b *budget, name string, debit disruption.Debit, members []member) bool {
 	var counted *corev1.Pod
 	for _, m := range members {
 		if m.Name == name {
@@ -133,16 +160,12 @@ func (n *counter) shows(ctx context.Context, namespace, name string, debit disru
 		if counted.CreationTimestamp.After(debit.At) || counted.DeletionTimestamp != nil {
 			return true
 		}
-		// Going down and coming back up both moved this time.
-		if ready := podstate.GetPodReadyCondition(counted.Status); !debit.Removal && ready != nil && ready.LastTransitionTime.After(debit.At) {
-			return true
-		}
-		if debit.Removal || serving(counted) {
+		if _, wentDown := n.outages.Get(outage{b.UID, name, debit.At.Unix()}); debit.Removal || serving(counted) && !wentDown {
 			return false
 		}
 	}
 	// The cache may be showing an earlier outage, or not know the pod yet.
-	live, err := n.pods.Fetch(ctx, namespace, name)
+	live, err := n.pods.Fetch(ctx, b.Namespace, name)
 	if counted == nil {
 		return apierrors.IsNotFound(err) || err == nil && live.DeletionTimestamp != nil
 	}

@@ -11,7 +11,7 @@ import "time"
 const (
 	RemovalPatience = 20 * time.Second
 	UpdatePatience  = 10 * time.Second
-	// renewal is the age from which a debit that is used again is restamped, so
+	// renewal is the age from which a removal's debit that is used again is restamped, so
 	// that it does not lapse under the second attempt.
 	renewal = 5 * time.Second
 )
@@ -99,10 +99,14 @@ func (a *Account) Take(pod Pod, removal bool, now time.Time) Verdict {
 	case !pod.Serving || a.Desired == 0:
 		return Free
 	case a.Paid(pod):
-		if now.Sub(debit.At) < renewal && (debit.Removal || !removal) {
+		if debit.Removal && now.Sub(debit.At) < renewal || !debit.Removal && !removal && debit.At.After(now) {
 			return Free
 		}
-		removal = removal || debit.Removal
+		// This may be a second update, which the end of the first must not pay
+		// back. So the debit gets another time, even when stored to the second.
+		if removal = removal || debit.Removal; !removal && now.Sub(debit.At) < time.Second {
+			now = debit.At.Add(time.Second)
+		}
 	case a.Available <= a.Desired || a.Allowed <= 0 && !pod.Leaving:
 		return Spent
 	case len(a.Debits) >= MaxDebits:
