@@ -79,7 +79,7 @@ spec:
                 x-kubernetes-int-or-string: true
               lifecycle:
                 description: Hooks by which other controllers hold pods. Only preDelete
-                  is allowed.
+                  takes effect.
                 properties:
                   inPlaceUpdate:
                     description: |-
@@ -435,7 +435,7 @@ spec:
                 x-kubernetes-int-or-string: true
               lifecycle:
                 description: Hooks by which other controllers hold pods. Only preDelete
-                  is allowed.
+                  takes effect.
                 properties:
                   inPlaceUpdate:
                     description: |-

@@ -62,7 +62,7 @@ type DaemonSetSpec struct {
 	MinReadySeconds int32 `json:"minReadySeconds,omitempty"`
 	// How many pods, or what percentage of the suitable nodes' pods, are created or deleted in one step. The default is 250.
 	BurstReplicas *intstr.IntOrString `json:"burstReplicas,omitempty"`
-	// Hooks by which other controllers hold pods. Only preDelete is allowed.
+	// Hooks by which other controllers hold pods. Only preDelete takes effect.
 	Lifecycle *pub.Lifecycle `json:"lifecycle,omitempty"`
 	// How pods are added.
 	ScaleStrategy *DaemonSetScaleStrategy `json:"scaleStrategy,omitempty"`

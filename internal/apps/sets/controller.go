@@ -89,7 +89,7 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 	c.Controller = kube.NewController(cluster, "advanced-"+c.Store.Name(), 8, c.reconcile)
 	c.driver = inplace.Driver{Pods: c.pods, Ask: ledger.Take, Now: time.Now}
 	c.owned = c.pods.ByController()
-	c.orphans = c.pods.Index("set-orphans", func(pod *corev1.Pod) []string {
+	c.orphans = c.pods.Index("uncontrolled", func(pod *corev1.Pod) []string {
 		if metav1.GetControllerOfNoCopy(pod) != nil {
 			return nil
 		}

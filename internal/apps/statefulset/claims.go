@@ -19,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/engine/rollout/ordinal"
+	"fairlead.dev/fairlead/internal/kube"
 )
 
 // Fairlead never deletes a StatefulSet's claim. It gives the claim an owner, as
@@ -88,7 +89,7 @@ func doomed(c *claim, set *v1beta1.StatefulSet, pod string) bool {
 }
 
 func (p *pass) cachedClaim(template *claim, pod string) *claim {
-	c, _ := p.claimCache.PersistentVolumeClaims(p.Set.Namespace).Get(template.Name + "-" + pod) // nil if there is none
+	c, _ := p.claims.Get(kube.Key{Namespace: p.Set.Namespace, Name: template.Name + "-" + pod}) // nil if there is none
 	return c
 }
 
@@ -97,7 +98,7 @@ func (p *pass) provide(ctx context.Context, n int) error {
 	pod := podName(p.Set, n)
 	for i := range p.Set.Spec.VolumeClaimTemplates {
 		template := &p.Set.Spec.VolumeClaimTemplates[i]
-		// The cache may not show an owner that was given a moment ago.
+		// The cache may not show that the collector has just deleted it.
 		c, err := p.claims.Fetch(ctx, p.Set.Namespace, template.Name+"-"+pod)
 		if apierrors.IsNotFound(err) {
 			c = &claim{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
@@ -164,14 +165,14 @@ func (p *pass) tendClaims(ctx context.Context) error {
 	for name, m := range p.members {
 		_, n, _ := split(name)
 		for _, name := range claimNames(m.Pod) {
-			if c, err := p.claimCache.PersistentVolumeClaims(p.Set.Namespace).Get(name); err == nil {
+			if c, ok := p.claims.Get(kube.Key{Namespace: p.Set.Namespace, Name: name}); ok {
 				consider(c, &m.Pod.ObjectMeta, p.goal.Keeper(n))
 			}
 		}
 	}
 	// Consent that is withdrawn also covers the claims that have no pod, or no template, any more.
 	if !p.goal.ClaimsGoWithSet {
-		for _, c := range p.claimsOwnedBy(p.Set.UID) {
+		for _, c := range p.claimsOwnedBy(string(p.Set.UID)) {
 			if _, n, ok := split(c.Name); ok && strings.HasSuffix(c.Name, "-"+podName(p.Set, n)) {
 				consider(c, &metav1.ObjectMeta{}, ordinal.Nobody)
 			}

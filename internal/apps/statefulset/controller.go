@@ -6,10 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	corelisters "k8s.io/client-go/listers/core/v1"
-	"k8s.io/client-go/tools/cache"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
@@ -20,23 +16,23 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-const (
-	// maxCreations bounds a pass, so that an edit is noticed during a large scale-out.
-	maxCreations = 500
-	byOwner      = "statefulset-owner"
-)
+// maxCreations bounds a pass, so that an edit is noticed during a large scale-out.
+const maxCreations = 500
 
 type controller struct {
-	claims     *kube.Client[*claim]
-	claimCache corelisters.PersistentVolumeClaimLister
-	claimIndex cache.Indexer
+	claims        *kube.Store[*claim]
+	claimsOwnedBy func(uid string) []*claim
 }
 
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster, s settings.Settings) {
-	// The scheduler's volume filters cache claims there already.
-	informer := cluster.Informers.Core().V1().PersistentVolumeClaims()
-	c := &controller{claims: kube.ClientFor[*claim](cluster), claimCache: informer.Lister(), claimIndex: informer.Informer().GetIndexer()}
+	c := &controller{claims: kube.Watch[*claim](cluster)}
+	c.claimsOwnedBy = c.claims.Index("any-owner", func(c *claim) (owners []string) {
+		for _, ref := range c.OwnerReferences {
+			owners = append(owners, string(ref.UID))
+		}
+		return owners
+	})
 	runner := sets.NewController(cluster, s, describe, c.act)
 	users := runner.Store.Index("claim-prefix", func(set *v1beta1.StatefulSet) (prefixes []string) {
 		for i := range set.Spec.VolumeClaimTemplates {
@@ -44,29 +40,12 @@ func Setup(cluster *kube.Cluster, s settings.Settings) {
 		}
 		return prefixes
 	})
-	changed := func(obj any) {
-		name, _ := cache.DeletionHandlingMetaNamespaceKeyFunc(obj) // a claim has a key
-		prefix, _, _ := split(name)
+	c.claims.OnChange(func(old, current *claim) {
+		prefix, _, _ := split(kube.KeyOf(kube.Either(old, current)).String())
 		for _, set := range users(prefix) {
 			runner.Nudge(kube.KeyOf(set))
 		}
-	}
-	_, err := informer.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(_, obj any) { changed(obj) }})
-	utilruntime.Must(err) // only a stopped informer refuses
-	utilruntime.Must(informer.Informer().AddIndexers(cache.Indexers{byOwner: func(obj any) (owners []string, _ error) {
-		for _, ref := range obj.(*claim).OwnerReferences {
-			owners = append(owners, string(ref.UID))
-		}
-		return owners, nil
-	}}))
-}
-
-func (c *controller) claimsOwnedBy(owner types.UID) (claims []*claim) {
-	found, _ := c.claimIndex.ByIndex(byOwner, string(owner)) // the index exists
-	for _, obj := range found {
-		claims = append(claims, obj.(*claim))
-	}
-	return claims
+	})
 }
 
 type pass struct {

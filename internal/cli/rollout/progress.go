@@ -172,20 +172,21 @@ func (v view) goal(p progress) (int, string) {
 		}
 	}
 	if workload.object(k.pace+".selector") != nil && k.pace != "spec" {
-		return min(p.Desired-kept, p.Updated+v.selectedButOld(p)), promote + " (a selector holds back the rest)"
+		return min(p.Desired-kept, v.withinSelector(p)), promote + " (a selector holds back the rest)"
 	}
 	return p.Desired - kept, fmt.Sprintf("%s (the partition holds back %d)", promote, min(kept, p.Desired))
 }
 
-// selectedButOld counts the pods that an update's selector still has to reach.
-func (v view) selectedButOld(p progress) (n int) {
+// withinSelector counts the pods that will be up to date when an update with a selector ends.
+func (v view) withinSelector(p progress) int {
+	n := max(0, p.Desired-len(v.pods))
 	selector, err := fields(v.obj.Object).selector(v.pace + ".selector")
 	if err != nil {
 		return 0
 	}
 	for _, pod := range v.pods {
 		_, onSelectedNode := v.nodes[pod.Spec.NodeName]
-		if (onSelectedNode || v.kind != daemonSets && selector.Matches(labels.Set(pod.Labels))) && !v.upToDate(pod, p) {
+		if onSelectedNode || v.kind != daemonSets && selector.Matches(labels.Set(pod.Labels)) || v.upToDate(pod, p) {
 			n++
 		}
 	}

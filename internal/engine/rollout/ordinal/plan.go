@@ -20,6 +20,9 @@ type Pod struct {
 
 func (p *Pod) live() bool { return !p.Leaving && !p.Ended }
 
+// stale pods are those that the partition counts.
+func (p *Pod) stale() bool { return !p.Updated || p.Outgrown }
+
 // Goal is what the pods are steered towards.
 type Goal struct {
 	Ordinals Ordinals
@@ -119,7 +122,7 @@ func (p *planner) step(verb rollout.Verb, pod *Pod) {
 func (p *planner) create(limit int) {
 	old, unavailable := 0, 0
 	for _, pod := range p.wanted {
-		if pod.live() && !pod.Updated {
+		if pod.live() && pod.stale() {
 			old++
 		}
 		if !pod.Available {
@@ -187,7 +190,7 @@ func (p *planner) replace() (rest []*Pod) {
 func (p *planner) due(pods []*Pod) (due, others []*Pod) {
 	kept := p.Ordinals.Lowest(p.Partition)
 	for _, pod := range pods {
-		if p.Manual || pod.Updated && !pod.Outgrown || !p.Unordered && kept.Has(pod.Ordinal) {
+		if p.Manual || !pod.stale() || !p.Unordered && kept.Has(pod.Ordinal) {
 			others = append(others, pod)
 		} else {
 			due = append(due, pod)
