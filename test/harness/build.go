@@ -41,11 +41,12 @@ func Main(m *testing.M) int {
 // build links the program at a lasting path, where Go leaves it alone if it is
 // up to date. The run uses hard links to it, which a later build cannot change.
 func build() (release func(), err error) {
-	module, err := exec.Command("go", "env", "GOMOD").Output()
+	// The tests may be in a module of their own.
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "fairlead.dev/fairlead").Output()
 	if err != nil {
 		return nil, err
 	}
-	checkout = filepath.Dir(strings.TrimSpace(string(module)))
+	checkout = strings.TrimSpace(string(module))
 	dir := filepath.Join(checkout, "bin", "e2e")
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
