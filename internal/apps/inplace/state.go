@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
+	"fairlead.dev/fairlead/internal/apps/launch"
 )
 
 // State is the record of a pod's latest in-place update, as its annotation holds it.
@@ -194,11 +194,6 @@ func (s *State) batchReady(pod *corev1.Pod) bool {
 }
 
 func launchPriority(c *corev1.Container) int {
-	for _, env := range c.Env {
-		if env.Name == "KRUISE_CONTAINER_BARRIER" && env.ValueFrom != nil && env.ValueFrom.ConfigMapKeyRef != nil {
-			priority, _ := strconv.Atoi(strings.TrimPrefix(env.ValueFrom.ConfigMapKeyRef.Key, "p_"))
-			return priority
-		}
-	}
-	return 0
+	priority, _ := launch.Priority(c)
+	return priority
 }
