@@ -86,7 +86,12 @@ func (all *catalog) check(ctx context.Context, next, old *v1beta1.SidecarSet) (f
 		return problems, nil
 	}
 	if next.Spec.InjectionStrategy.Revision != nil {
-		if _, err := all.pinned(compile(next)); err != nil {
+		s := compile(next)
+		// A replacement need not carry the UID, by which revisions are found.
+		if stored, ok := all.store.Get(kube.KeyOf(next)); ok {
+			s.UID = stored.UID
+		}
+		if _, err := all.pinned(s); err != nil {
 			problems = append(problems, field.Invalid(specPath.Child("injectionStrategy", "revision"), field.OmitValueType{}, err.Error()))
 		}
 	}

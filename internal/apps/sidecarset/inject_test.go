@@ -191,6 +191,14 @@ func TestWhoGetsThePinnedRevision(t *testing.T) {
 	}
 }
 
+// Pods keep their hashes when a cluster moves between Fairlead and OpenKruise.
+func TestHashesHaveOpenKruisesFormat(t *testing.T) {
+	whole, withoutImage := hashes(parse[v1beta1.SidecarSetContent](`containers: [{name: container1, image: test-image}]`))
+	if !strings.HasPrefix(whole, "w26c4x8fz245642f") || !strings.HasPrefix(withoutImage, "8wzddb4dvv9c6x8z") {
+		t.Error(whole, withoutImage)
+	}
+}
+
 func TestInheritedHashesLastUntilTheirPartChanges(t *testing.T) {
 	old, same, next := setOf(`containers: [{name: s, image: "s:1"}]`), setOf(`containers: [{name: s, image: "s:1"}]`), setOf(`containers: [{name: s, image: "s:2"}]`)
 	old.ObjectMeta = metav1.ObjectMeta{Annotations: map[string]string{hashKey: "whole", hashWithoutImageKey: "part"}}
