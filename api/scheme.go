@@ -11,12 +11,15 @@ import (
 	builtin "k8s.io/client-go/kubernetes/scheme"
 	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
+	appsv1alpha1 "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	appsv1beta1 "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	flowv1alpha1 "fairlead.dev/fairlead/api/flow.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueuev1beta2 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	nodeinfov1alpha1 "fairlead.dev/fairlead/api/nodeinfo.volcano.sh/v1alpha1"
+	policyv1alpha1 "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	topologyv1alpha1 "fairlead.dev/fairlead/api/topology.volcano.sh/v1alpha1"
 )
@@ -29,12 +32,15 @@ func NewScheme() *runtime.Scheme {
 		builtin.AddToScheme,
 		apiextensionsv1.AddToScheme,
 		aggregation.AddToScheme,
+		appsv1alpha1.AddToScheme,
+		appsv1beta1.AddToScheme,
 		batchv1alpha1.AddToScheme,
 		busv1alpha1.AddToScheme,
 		flowv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,
 		kueuev1beta2.AddToScheme,
 		nodeinfov1alpha1.AddToScheme,
+		policyv1alpha1.AddToScheme,
 		schedulingv1beta1.AddToScheme,
 		topologyv1alpha1.AddToScheme,
 	)

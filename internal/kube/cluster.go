@@ -45,7 +45,8 @@ type Cluster struct {
 	gate    gate
 	events  *eventSink
 
-	warnings sync.Map // of string, by topic
+	warnings          sync.Map // of string, by topic
+	shared, admitters sync.Map // by reflect.Type
 
 	mu       sync.Mutex
 	stores   map[reflect.Type]source
