@@ -14,6 +14,8 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/engine/rollout"
@@ -188,6 +190,10 @@ func (t *tracker) record(task task, err error) {
 func (t *tracker) tend(pod *corev1.Pod) task {
 	return task{pod: pod, do: func(ctx context.Context) error {
 		again, err := t.driver.Tend(ctx, pod, t.hooks)
+		// A pod that is not on the update revision has another update coming, which may undo the resize.
+		if errors.Is(err, inplace.ErrUnresizable) && t.spec.UpdateStrategy.Type == inPlaceIfPossible && revision.OfPod(pod) == t.history.Update.Hash() {
+			err = t.driver.Mark(ctx, pod)
+		}
 		t.outcomes.Lock()
 		defer t.outcomes.Unlock()
 		t.remind(pod.Name, again)

@@ -2,12 +2,14 @@ package inplace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
@@ -244,8 +246,28 @@ func (d *Driver) resize(ctx context.Context, pod *corev1.Pod, amounts map[string
 	}
 	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q},"spec":{"containers":%s}}`, pod.ResourceVersion, encode(containers))
 	resized, err := d.Pods.Patch(ctx, pod, types.StrategicMergePatchType, patch, "resize")
-	if err != nil {
-		return nil, fmt.Errorf("resizing: %w", err)
+	switch {
+	case err == nil:
+		return resized, nil
+	case apierrors.IsInvalid(err) || apierrors.HasStatusCause(err, "NodeCapacity") || apierrors.HasStatusCause(err, "UnsupportedPlatform") || unserved(err):
+		return nil, fmt.Errorf("%w: %s", ErrUnresizable, err.Error())
 	}
-	return resized, nil
+	return nil, fmt.Errorf("resizing: %w", err)
+}
+
+// ErrUnresizable is Tend's error for a pod that only recreation can give its new resources.
+var ErrUnresizable = errors.New("it cannot be resized")
+
+// unserved tells a subresource that the cluster lacks from a pod that is gone.
+func unserved(err error) bool {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	return ok && apierrors.IsNotFound(err) && (status.ErrStatus.Details == nil || status.ErrStatus.Details.Name == "" || apierrors.IsUnexpectedServerError(err))
+}
+
+// Mark chooses pod for deletion by its workload.
+func (d *Driver) Mark(ctx context.Context, pod *corev1.Pod) error {
+	pod = pod.DeepCopy()
+	metav1.SetMetaDataLabel(&pod.ObjectMeta, pub.SpecifiedDeleteKey, "true")
+	_, err := d.Pods.Update(ctx, pod)
+	return err
 }
