@@ -26,6 +26,9 @@ var loads = []load{
 	{"mixed", 250, 20, mixed, "Jobs of many sizes and pod shapes, in several queues"},
 	{"spread", 100, 20, spread, "Jobs whose pods repel each other or spread over zones"},
 	{"churn", 500, 8, churn, "short Jobs through a full cluster, each waiting for others to end"},
+	{"scale", 10, 200, scale, "CloneSets that go from no pods to all pods ready"},
+	{"rollout", 10, 200, rollout, "CloneSets whose image changes in place, a fifth at a time"},
+	{"sidecar", 10, 200, sidecar, "a bare client creates pods that a SidecarSet injects"},
 }
 
 // trial is a load at the size that the command line asked for.

@@ -34,7 +34,8 @@ const runKey = "bench.fairlead.dev/run"
 type rig struct {
 	options
 	// name is the namespace, and the start of every cluster-scoped name.
-	name string
+	name   string
+	config *rest.Config
 	// driver submits the load. The kubelets have a writer of their own, so that neither waits for the other.
 	driver, kubelets *kube.Cluster
 	nodeNames        []string
@@ -53,6 +54,7 @@ func connect(o options) (*rig, error) {
 		return nil, err
 	}
 	r := &rig{options: o, name: "bench-" + rand.String(5), progress: newProgress()}
+	r.config = config
 	config.WarningHandler = rest.NoWarnings{}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return writeCounter{next, &r.ownWrites} })
 	if r.driver, err = kube.Connect("fairlead-bench", config, api.NewScheme()); err != nil {
