@@ -86,7 +86,7 @@ func act(ctx context.Context, p *pass, all []*corev1.Node) error {
 			}
 		})
 	})
-	updateErr := sets.Worst(stepErr, p.Tend(ctx))
+	updateErr := sets.Worst(stepErr, p.Tend(ctx, style))
 	p.Warn("FailedCreate", createErr)
 	p.Warn("FailedUpdate", updateErr)
 	return sets.Worst(createErr, updateErr, report(ctx, p, status))

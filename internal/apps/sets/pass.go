@@ -189,7 +189,7 @@ func (p *Pass[T]) backsOff(pod *corev1.Pod) bool {
 }
 
 // Tend does what is due on the members that no step has touched.
-func (p *Pass[T]) Tend(ctx context.Context) error {
+func (p *Pass[T]) Tend(ctx context.Context, style Style) error {
 	var due []*Member
 	for _, m := range p.Members {
 		if m.Leaving || m.Ended || m.tended && m.again.IsZero() {
@@ -200,6 +200,11 @@ func (p *Pass[T]) Tend(ctx context.Context) error {
 	}
 	return All(ctx, due, func(ctx context.Context, m *Member) (err error) {
 		m.again, err = p.c.driver.Tend(ctx, m.Pod, p.m.spec.Hooks)
+		if errors.Is(err, inplace.ErrUnresizable) && !style.Only {
+			if err = nil; !m.Seen.Marked {
+				err = p.c.driver.Mark(ctx, m.Pod)
+			}
+		}
 		m.tended = err == nil
 		p.wakeAt(m.again)
 		return err

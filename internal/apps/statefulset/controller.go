@@ -77,7 +77,7 @@ func (c *controller) act(ctx context.Context, shared *sets.Pass[*v1beta1.Statefu
 		return p.Apply(ctx, step.Verb, m, style, func() error { return p.settleClaims(ctx, m.Pod, step.Pod.Ordinal) })
 	})
 	createErr := kube.Each(ctx, plan.Create, p.create)
-	updateErr := sets.Worst(stepErr, p.Tend(ctx), p.tendClaims(ctx))
+	updateErr := sets.Worst(stepErr, p.Tend(ctx, style), p.tendClaims(ctx))
 	p.Warn("FailedCreate", createErr)
 	p.Warn("FailedUpdate", updateErr)
 	return sets.Worst(createErr, updateErr, p.report(ctx, createErr, updateErr))

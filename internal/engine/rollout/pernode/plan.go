@@ -59,6 +59,8 @@ type planner struct {
 	wanted, updated, surging int
 	empty                    []string
 	old                      []candidate
+	// marked are the updated pods that have been chosen for deletion.
+	marked []*Pod
 }
 
 // candidate is a node whose only pod is old.
@@ -75,6 +77,11 @@ func Next(goal Goal, nodes []*Node) Plan {
 	}
 	if p.Create = p.empty; p.PartitionedScaling {
 		p.Create = p.empty[:max(0, min(len(p.empty), p.wanted-p.Partition-p.updated))]
+	}
+	for _, pod := range p.marked {
+		if p.spare(pod) {
+			p.step(rollout.Delete, pod)
+		}
 	}
 	p.update()
 	return Plan{p.Create[:min(len(p.Create), p.Burst)], p.Steps[:min(len(p.Steps), p.Burst)]}
@@ -128,6 +135,8 @@ func (p *planner) settle(node *Node) {
 		best = old
 	}
 	switch {
+	case updated != nil && updated.Marked && old == nil && node.Wanted:
+		p.marked = append(p.marked, updated)
 	case updated != nil && updated.Preparing():
 		p.step(rollout.Abort, updated)
 	case old == nil || updated == nil:
@@ -164,6 +173,11 @@ func (p *planner) settle(node *Node) {
 	}
 }
 
+// spare reports whether a node may do without its only pod, and if so counts it as down.
+func (p *planner) spare(pod *Pod) bool {
+	return !pod.Serving() || p.Surge == 0 && p.allowance.Take(&pod.Pod)
+}
+
 func (p *planner) update() {
 	owed := len(p.old) - p.Partition
 	slices.SortFunc(p.old, func(a, b candidate) int {
@@ -178,7 +192,7 @@ func (p *planner) update() {
 		}
 		switch owed--; {
 		case p.Paused:
-		case p.Surge == 0 && p.allowance.Take(&c.pod.Pod), !c.pod.Serving():
+		case p.spare(c.pod):
 			p.step(rollout.Update, c.pod)
 		case p.surging < p.Surge && len(c.Pods) == 1:
 			p.surging++

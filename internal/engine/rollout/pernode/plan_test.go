@@ -31,7 +31,8 @@ func TestScenarios(t *testing.T) {
 			node := &pernode.Node{Name: head[:1], Wanted: !is("tainted") && !is("banned"), Tolerated: !is("banned"), Selected: !is("unselected")}
 			for i, words := range strings.FieldsFunc(pods, func(r rune) bool { return r == ',' }) {
 				node.Pods = append(node.Pods, &pernode.Pod{Pod: rollout.Pod{
-					Name: fmt.Sprint(node.Name, "/", i), Updated: strings.Contains(words, "new"), Ready: true, Available: !strings.Contains(words, "warming"),
+					Name: fmt.Sprint(node.Name, "/", i), Updated: strings.Contains(words, "new"), Marked: strings.Contains(words, "marked"),
+					Ready: true, Available: !strings.Contains(words, "warming"),
 				}})
 			}
 			nodes = append(nodes, node)
