@@ -69,7 +69,9 @@ func (t target) history(ctx context.Context, obj *kube.Unstructured) (history []
 		if err := json.Unmarshal(r.Data.Raw, &data); err != nil {
 			return nil, fmt.Errorf("reading revision %s: %w", r.Name, err)
 		}
-		spec := fields(data).object("spec")
+		// OpenKruise records a UnitedDeployment's whole workload, and Fairlead its pod template.
+		workload, _ := t.workload(data)
+		spec := workload.object("spec")
 		delete(spec, "$patch")
 		delete(spec.object("template"), "$patch")
 		history = append(history, revision{r.Revision, r.Name, r.CreationTimestamp, r.Annotations[causeAnnotation], spec, r.Labels[customVersionLabel]})
@@ -89,10 +91,9 @@ func numbered(history []revision, number int64) (revision, error) {
 	return revision{}, fmt.Errorf("there is no revision %d; the history holds %s", number, cmp.Or(strings.Join(kept, ", "), "none"))
 }
 
-func (k *kind) images(r revision) string {
-	workload, _ := k.workload(fields{"spec": map[string]any(r.Spec)})
+func (r revision) images() string {
 	var images []string
-	for _, container := range append(workload.objects("spec.template.spec.containers"), workload.objects("spec.containers")...) {
+	for _, container := range append(r.Spec.objects("template.spec.containers"), r.Spec.objects("containers")...) {
 		images = append(images, container.text("image"))
 	}
 	return strings.Join(images, ",")
@@ -119,7 +120,7 @@ func historyCommand(env *kit.Env) *cobra.Command {
 		return kit.Print(env.Out, *format, append([]revision{}, history...), func() error {
 			rows := [][]string{{"REVISION", "NAME", "AGE", "IMAGES", "CHANGE-CAUSE"}}
 			for _, r := range history {
-				rows = append(rows, []string{strconv.FormatInt(r.Number, 10), r.Name, kit.Age(r.Created), kit.OrDash(t.images(r)), kit.OrDash(r.Cause)})
+				rows = append(rows, []string{strconv.FormatInt(r.Number, 10), r.Name, kit.Age(r.Created), kit.OrDash(r.images()), kit.OrDash(r.Cause)})
 			}
 			return kit.Table(env.Out, rows)
 		})
@@ -145,7 +146,7 @@ func undoCommand(env *kit.Env) *cobra.Command {
 }
 
 func (k *kind) undo(obj *kube.Unstructured, history []revision, number int64) error {
-	object := fields(obj.Object)
+	object, _ := k.workload(obj.Object)
 	to, err := k.previous(obj, history)
 	if number != 0 {
 		to, err = numbered(history, number)
@@ -153,13 +154,10 @@ func (k *kind) undo(obj *kube.Unstructured, history []revision, number int64) er
 	if err != nil {
 		return err
 	}
-	paused := k.paused(object)
 	var problems []error
 	for _, name := range k.revised {
 		problems = append(problems, object.set("spec."+name, to.Spec[name]))
 	}
-	// A UnitedDeployment's pause is part of its template.
-	problems = append(problems, k.pause(object, paused))
 	if k == sidecarSets && (to.customVersion != "" || object.text("spec.customVersion") != "") {
 		problems = append(problems, object.set("spec.customVersion", to.customVersion))
 	}
@@ -172,7 +170,8 @@ func (k *kind) undo(obj *kube.Unstructured, history []revision, number int64) er
 
 // previous returns the latest revision other than obj's own, which may not have been recorded yet.
 func (k *kind) previous(obj *kube.Unstructured, history []revision) (revision, error) {
-	spec := fields(obj.Object).object("spec")
+	workload, _ := k.workload(obj.Object)
+	spec := workload.object("spec")
 	for i, r := range slices.Backward(history) {
 		own := i == len(history)-1 && observed(obj)
 		if !own && slices.ContainsFunc(k.revised, func(name string) bool { return !equality.Semantic.DeepEqual(r.Spec[name], spec[name]) }) {

@@ -29,7 +29,7 @@ type kind struct {
 	global bool
 	// pace holds paused, and perhaps partition and selector. style says whether pods are kept.
 	pace, style string
-	// revised are the fields of spec that a revision records.
+	// revised are the fields of its workload's spec that a revision records.
 	revised []string
 	// Where it counts its pods. available counts old and new alike.
 	desired, total, updated, available, revision string
