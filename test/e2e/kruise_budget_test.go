@@ -137,7 +137,13 @@ func TestBudgetGuardsTheOperationsThatItNames(t *testing.T) {
 	e.MustApply(pubManifest(policy.ProtectOperationsAnnotation+": 'RESIZE,EVICT'", pubSelector+"minAvailable: 2"))
 	pubAwait(e, "1/3/2/3")
 	e.Must(pubEvict(e, "web-1", metav1.DryRunAll))
-	e.Must(resize("web-0"))
+	outdated := harness.Get[*corev1.Pod](e, "web-1")
+	harness.Annotate[*corev1.Pod](e, "web-1", "newer", "yes")
+	outdated.Spec.Containers[0].Resources.Requests = nil
+	if _, err := e.Clientset.CoreV1().Pods(e.Namespace).UpdateResize(e.Ctx, "web-1", outdated, metav1.UpdateOptions{}); !apierrors.IsConflict(err) {
+		t.Fatalf("an outdated resize: %v", err)
+	}
+	e.Must(resize("web-0")) // neither of those was debited
 	pubWantRefusal(e, "a second resize", resize("web-1"))
 	e.Must(pubEvict(e, "web-0")) // it has been paid for
 	e.Must(setImage("web-1", "app:2"))

@@ -126,14 +126,19 @@ func (g *guard) evicting(ctx context.Context, in webhook.Request[*kube.Unstructu
 }
 
 func (g *guard) updating(ctx context.Context, in webhook.Request[*corev1.Pod]) (field.ErrorList, error) {
-	if op, disrupts := Classify(in.Old, in.Object); disrupts {
+	// The API server first tries against its cache, which may be behind. On a
+	// mismatch it refuses this attempt, and any further one comes here again.
+	if version := in.Object.ResourceVersion; version != "" && version != in.Old.ResourceVersion {
+		return nil, nil
+	}
+	if op, disrupts := classify(in.Old, in.Object); disrupts {
 		return nil, g.ask(ctx, in.Old, op, in.DryRun)
 	}
 	return nil, nil
 }
 
-// Classify says which operation a change to a pod is, if any.
-func Classify(old, changed *corev1.Pod) (op Operation, disrupts bool) {
+// classify says which operation a change to a pod is, if any.
+func classify(old, changed *corev1.Pod) (op Operation, disrupts bool) {
 	if withdrawn(changed) && !withdrawn(old) {
 		return Update, true
 	}

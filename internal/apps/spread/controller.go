@@ -73,7 +73,9 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	marking := kube.Each(ctx, census.members, func(ctx context.Context, m *member) error { return c.mark(ctx, census, m) })
 	clock := &subset.Clock{Now: time.Now()}
 	stuck := census.stuck(clock)
-	if err := c.report(ctx, census, stuck, clock); err != nil {
+	if err := c.report(ctx, census, stuck, clock); apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
 		return errors.Join(marking, err)
 	}
 	if !clock.Next.IsZero() {
