@@ -95,6 +95,12 @@ func (t *tracker) goal() rollout.Goal {
 	if limit := t.spec.ScaleStrategy.MaxUnavailable; limit != nil {
 		goal.ScaleUnavailable = new(template.Amount(limit).Up(replicas))
 	}
+	// While creation fails, one pod at a time finds out, and leaves the rest of the batch to other work.
+	if counts := t.census.Counts(); t.scaling.err != nil {
+		if one := counts.Pods - counts.Available + 1; goal.ScaleUnavailable == nil || one < *goal.ScaleUnavailable {
+			goal.ScaleUnavailable = &one
+		}
+	}
 	return goal
 }
 

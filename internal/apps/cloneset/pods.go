@@ -35,9 +35,6 @@ func (t *tracker) creations(plan rollout.Plan) (tasks []task) {
 	if n == 0 || t.scaling.pausing() {
 		return nil
 	}
-	if t.scaling.err != nil {
-		n = 1
-	}
 	for i, id := range t.chooseIDs(n) {
 		from := t.history.Update
 		if i < plan.CreateOld {
