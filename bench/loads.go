@@ -31,6 +31,9 @@ var loads = []load{
 	{"reclaim", 50, 8, reclaim, "Jobs that take their queue's half of a full cluster back; first add the reclaim action to the scheduler's ConfigMap, which no load changes"},
 	{"admit", 1500, 20, admit, "Workloads of up to --size pods through scarce quota, each ended once admitted"},
 	{"queuedjob", 500, 2, queuedJob, "batch/v1 Jobs through ClusterQueues; needs the stock Job controller and scheduler"},
+	{"scale", 10, 200, scale, "CloneSets that go from no pods to all pods ready"},
+	{"rollout", 10, 200, rollout, "CloneSets whose image changes in place, a fifth at a time"},
+	{"sidecar", 10, 200, sidecar, "a bare client creates pods that a SidecarSet injects"},
 }
 
 // trial is a load at the size that the command line asked for.

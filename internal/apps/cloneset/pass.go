@@ -14,6 +14,8 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/engine/rollout"
@@ -92,6 +94,12 @@ func (t *tracker) goal() rollout.Goal {
 	goal.Surge, goal.MaxUnavailable = rollout.Budget(template.Amount(strategy.MaxSurge), template.Amount(strategy.MaxUnavailable), replicas)
 	if limit := t.spec.ScaleStrategy.MaxUnavailable; limit != nil {
 		goal.ScaleUnavailable = new(template.Amount(limit).Up(replicas))
+	}
+	// While creation fails, one pod at a time finds out, and leaves the rest of the batch to other work.
+	if counts := t.census.Counts(); t.scaling.err != nil {
+		if one := counts.Pods - counts.Available + 1; goal.ScaleUnavailable == nil || one < *goal.ScaleUnavailable {
+			goal.ScaleUnavailable = &one
+		}
 	}
 	return goal
 }
@@ -188,6 +196,10 @@ func (t *tracker) record(task task, err error) {
 func (t *tracker) tend(pod *corev1.Pod) task {
 	return task{pod: pod, do: func(ctx context.Context) error {
 		again, err := t.driver.Tend(ctx, pod, t.hooks)
+		// A pod that is not on the update revision has another update coming, which may undo the resize.
+		if errors.Is(err, inplace.ErrUnresizable) && t.spec.UpdateStrategy.Type == inPlaceIfPossible && revision.OfPod(pod) == t.history.Update.Hash() {
+			err = t.driver.Mark(ctx, pod)
+		}
 		t.outcomes.Lock()
 		defer t.outcomes.Unlock()
 		t.remind(pod.Name, again)

@@ -29,7 +29,7 @@ type kind struct {
 	global bool
 	// pace holds paused, and perhaps partition and selector. style says whether pods are kept.
 	pace, style string
-	// revised are the fields of spec that a revision records.
+	// revised are the fields of its workload's spec that a revision records.
 	revised []string
 	// Where it counts its pods. available counts old and new alike.
 	desired, total, updated, available, revision string
@@ -156,7 +156,7 @@ type target struct {
 // find reads KIND/NAME or KIND NAME.
 func find(env *kit.Env, args []string) (t target, err error) {
 	kindName, name, _ := strings.Cut(strings.Join(args, "/"), "/")
-	if t.Key.Name = name; name == "" || strings.Contains(name, "/") {
+	if t.Name = name; name == "" || strings.Contains(name, "/") {
 		return t, fmt.Errorf("%q must be written KIND/NAME, as in cloneset/web", strings.Join(args, " "))
 	}
 	if t.kind, err = kindNamed(kindName); err != nil {
@@ -173,10 +173,10 @@ func find(env *kit.Env, args []string) (t target, err error) {
 	return t, err
 }
 
-func (t target) String() string { return strings.ToLower(t.Kind) + "/" + t.Key.Name }
+func (t target) String() string { return strings.ToLower(t.Kind) + "/" + t.Name }
 
 func (t target) fetch(ctx context.Context) (*kube.Unstructured, error) {
-	return t.client.Fetch(ctx, t.Namespace, t.Key.Name)
+	return t.client.Fetch(ctx, t.Namespace, t.Name)
 }
 
 // edit stores what change makes of the object, and starts over if another writer came between.
