@@ -17,6 +17,7 @@ type attempt struct {
 
 	roles        []int // still needed
 	unitsTried   []bool
+	unitsMet     []bool
 	miss         *miss // the latest
 	examined     bool  // some rule had a say
 	unaffordable vector.Vector
@@ -42,6 +43,7 @@ func (t *attempt) wanted(part Part) int {
 
 func (t *attempt) fill(parts []Part) bool {
 	t.roles, t.unitsTried = slices.Clone(t.ask.RoleNeeds), make([]bool, len(t.ask.Units))
+	t.unitsMet = make([]bool, len(t.ask.Units))
 	kinds := slices.Clone(t.ask.UnitNeeds)
 	for i, unit := range t.ask.Units {
 		if unit.Kind != NoKind && kinds[unit.Kind] > 0 && t.takeUnit(i) {
@@ -66,6 +68,12 @@ func (t *attempt) fill(parts []Part) bool {
 				t.take(part, t.spare())
 			}
 		}
+		for _, part := range parts {
+			t.enlarge(part, t.wanted(part))
+		}
+		for _, part := range parts {
+			t.enlarge(part, t.spare())
+		}
 		if t.placed() >= t.ask.Need && !slices.ContainsFunc(t.roles, func(left int) bool { return left > 0 }) {
 			return true
 		}
@@ -83,19 +91,11 @@ func (t *attempt) takeUnit(index int) bool {
 	}
 	t.unitsTried[index] = true
 	unit := t.ask.Units[index]
-	inner := &Ask{Need: unit.Need, Bound: unit.Bound, Affordable: t.ask.Affordable}
+	inner := &Ask{Need: unit.Need, Bound: unit.Bound}
 	for _, i := range unit.Parts {
 		inner.Parts = append(inner.Parts, Part{Role: NoRole, Pods: t.ask.Parts[i].Pods})
 	}
-	if shortage := t.meet(inner, t.top, t.stops); shortage != nil {
-		if t.examined = t.examined || shortage.Particular; shortage.Pod != nil {
-			t.miss = &miss{pod: shortage.Pod, refusal: shortage.Refusal}
-			if shortage.Refusal == "" && unit.Bound.hard() {
-				t.miss.refusal = "a subgroup finds no domain of its tier that takes it whole"
-			}
-		} else {
-			t.unaffordable = shortage.Unaffordable
-		}
+	if !t.meetUnit(inner) {
 		return false
 	}
 	for _, i := range unit.Parts {
@@ -105,7 +105,55 @@ func (t *attempt) takeUnit(index int) bool {
 			}
 		}
 	}
+	t.unitsMet[index] = true
 	return true
+}
+
+// enlarge adds up to want of the part's pods to their unit, if that is complete:
+// a gang may need more of its pods than the unit itself does.
+func (t *attempt) enlarge(part Part, want int) {
+	if want == 0 || part.Unit == 0 || !t.unitsMet[part.Unit-1] {
+		return
+	}
+	unit := t.ask.Units[part.Unit-1]
+	bound := unit.Bound
+	bound.Anchors = slices.Clone(bound.Anchors)
+	for _, i := range unit.Parts {
+		for _, p := range t.ask.Parts[i].Pods {
+			if p.node != nil {
+				bound.Anchors = append(bound.Anchors, p.node)
+			}
+		}
+	}
+	for i, p := range part.Pods {
+		if p.node != nil {
+			continue
+		}
+		if want == 0 || !t.meetUnit(&Ask{Need: 1, Bound: bound, Parts: []Part{{Role: NoRole, Pods: part.Pods[i : i+1]}}}) {
+			return
+		}
+		if want, bound.Anchors = want-1, append(bound.Anchors, p.node); part.Role != NoRole {
+			t.roles[part.Role]--
+		}
+	}
+}
+
+// meetUnit places pods of one unit, or notes why it cannot.
+func (t *attempt) meetUnit(inner *Ask) bool {
+	inner.Affordable = t.ask.Affordable
+	shortage := t.meet(inner, t.top, t.stops)
+	if shortage == nil {
+		return true
+	}
+	if t.examined = t.examined || shortage.Particular; shortage.Pod != nil {
+		t.miss = &miss{pod: shortage.Pod, refusal: shortage.Refusal}
+		if shortage.Refusal == "" && inner.Bound.hard() {
+			t.miss.refusal = "a subgroup finds no domain of its tier that takes it whole"
+		}
+	} else {
+		t.unaffordable = shortage.Unaffordable
+	}
+	return false
 }
 
 // take places up to want of the part's pods or, if they belong to a unit, that.
@@ -180,6 +228,9 @@ func (t *attempt) reach(avoid map[*Node]bool) map[*Node]bool {
 
 func (t *attempt) shortage() *Shortage {
 	fit := min(t.placed(), t.ask.Need-1)
+	if t.miss == nil && t.unaffordable == nil {
+		t.miss = &miss{pod: t.ask.Parts[0].Pods[0], refusal: "its subgroups do not add up to the gang's minimum"}
+	}
 	if t.miss == nil {
 		return &Shortage{Need: t.ask.Need, Fit: fit, Unaffordable: t.unaffordable, Particular: t.examined}
 	}
