@@ -53,14 +53,21 @@ func (e *Engine) preemptable(g *Gang, ask *placement.Ask) (bundles []*bundle) {
 
 // overdueFor lists the gangs that were backfilled on g's room and have overrun.
 func (e *Engine) overdueFor(g *Gang) (bundles []*bundle) {
-	late := map[*Gang]bool{}
+	late := map[*Gang][]*Pod{}
 	for p := range e.backfilled[g.Name] {
 		if until := p.spec.Backfill.Until; e.now.Before(until) {
 			e.revisit(g, until)
-		} else if !late[p.gang] {
-			late[p.gang] = true
-			bundles = e.bundle(bundles, p.gang, g, bundle{ground: Overran}, func(p *Pod) bool { return p.spec.Backfill.Claimant == g.Name })
+		} else if p.spec.State == Bound || p.spec.State == Running {
+			late[p.gang] = append(late[p.gang], p)
 		}
+	}
+	for victim, pods := range late {
+		// A gang that cannot do without its late pods goes whole, wherever the others run.
+		var only func(*Pod) bool
+		if slices.SortFunc(pods, podOrder); new(loss).spares(&bundle{gang: victim, pods: pods}) {
+			only = func(p *Pod) bool { return slices.Contains(pods, p) }
+		}
+		bundles = e.bundle(bundles, victim, g, bundle{ground: Overran}, only)
 	}
 	return bundles
 }
