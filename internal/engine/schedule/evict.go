@@ -114,12 +114,13 @@ func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, soft
 	if overdue := e.overdueFor(g); len(overdue) > 0 {
 		tries = append(tries, overdue)
 	}
+	mayEvict := e.mightEvict(g, least)
+	if (mayEvict || len(tries) > 0) && e.now.Before(g.evictAfter) {
+		e.revisit(g, g.evictAfter)
+		return false
+	}
 	var owed []vector.Dim
-	if e.mightEvict(g, least) {
-		if e.now.Before(g.evictAfter) {
-			e.revisit(g, g.evictAfter)
-			return false
-		}
+	if mayEvict {
 		// What others owe it comes before its own queue's work.
 		owed = e.owedTo(g, least)
 		reclaimed := e.reclaimable(g, owed)

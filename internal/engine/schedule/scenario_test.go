@@ -39,6 +39,8 @@ import (
 //	refuse POD | allow POD              whether its binding fails
 //	budget GANG allowed=
 //	linger on|off                       whether evicted pods take their time
+//	reprieve POD                        its eviction is refused
+//	declare POD runs=                   edits a pod's run time
 //	wait DURATION
 //
 // The result lists what was decided, then every gang that waits, and why.
@@ -166,6 +168,13 @@ func (w *world) do(t *testing.T, words []string) {
 		}
 	case "lose":
 		w.remove(name)
+	case "reprieve":
+		w.evicted = slices.DeleteFunc(w.evicted, func(id string) bool { return id == name })
+		w.engine.Reprieve(name, schedule.Running, w.now)
+	case "declare":
+		spec := w.pods[name]
+		spec.RunTime, _ = time.ParseDuration(o["runs"]) // zero if there is none
+		w.set(name, spec)
 	case "refuse", "allow":
 		w.refused[name] = words[0] == "refuse"
 	case "wait":
