@@ -80,8 +80,12 @@ func (p *Pod) runTime() time.Duration {
 	return own
 }
 
-// ends returns when a placed pod's declared time is up, or zero.
+// ends returns when a placed pod's declared time is up, or zero. One that was
+// backfilled is held to what it declared then.
 func (p *Pod) ends() time.Time {
+	if p.spec.Backfill.Claimant != "" {
+		return p.spec.Backfill.Until
+	}
 	if runTime := p.runTime(); runTime > 0 && !p.spec.Started.IsZero() {
 		return p.spec.Started.Add(runTime)
 	}
