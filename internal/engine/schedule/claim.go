@@ -202,8 +202,8 @@ func (e *Engine) compete(a, b *Gang) bool {
 	return false
 }
 
-// backfillOf says whether the trial's pods got in only because they end in time.
-func (e *Engine) backfillOf(g *Gang, trial *placement.Trial, passed []*claim) Backfill {
+// lenderTo returns the claimant whose room g gets at these spots only because it ends in time, or nil.
+func (e *Engine) lenderTo(g *Gang, spots []placement.Spot, passed []*claim) *Gang {
 	for _, c := range passed {
 		if e.outranks(g, c.gang) {
 			c.outdated = true
@@ -213,11 +213,24 @@ func (e *Engine) backfillOf(g *Gang, trial *placement.Trial, passed []*claim) Ba
 		for _, spot := range c.spots {
 			held[spot.Node] = true
 		}
-		if slices.ContainsFunc(trial.Assignments(), func(a placement.Assignment) bool { return held[a.Pod.Node()] }) {
-			until := e.now.Add(g.rank.runTime)
-			e.revisit(c.gang, until)
-			return Backfill{c.gang.Name, until}
+		if slices.ContainsFunc(spots, func(spot placement.Spot) bool { return held[spot.Node] }) {
+			return c.gang
 		}
 	}
-	return Backfill{}
+	return nil
+}
+
+// backfill records that g starts now on room that lender, unless nil, has a claim to.
+func (e *Engine) backfill(g, lender *Gang) Backfill {
+	if lender == nil {
+		return Backfill{}
+	}
+	until := e.now.Add(g.rank.runTime)
+	e.revisit(lender, until)
+	return Backfill{lender.Name, until}
+}
+
+// holdsBeyond reports whether room is held for other claims than these.
+func (e *Engine) holdsBeyond(passed []*claim) bool {
+	return slices.ContainsFunc(e.claims, func(c *claim) bool { return c.spots != nil && !slices.Contains(passed, c) })
 }

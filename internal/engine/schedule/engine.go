@@ -47,6 +47,7 @@ type Engine struct {
 
 	nominees  []*Gang
 	entitled  *Gang // the nominee that is now taking the room made for it
+	lender    *Gang // its lender
 	leaving   map[*Pod]struct{}
 	budgetsOf func(pod string) []Budget
 	debts     map[string]int // evictions that each budget does not show yet

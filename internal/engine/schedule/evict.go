@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -105,10 +106,10 @@ func (e *Engine) mightEvict(g *Gang, least vector.Vector) bool {
 	return false
 }
 
-// evictFor makes room for the ask if it may, and nominates its pods.
-func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, softest quota.Bound, wait *Wait) bool {
+// victimsFor finds how to make room for the ask, if it may, or returns nil.
+func (e *Engine) victimsFor(g *Gang, ask *placement.Ask, least vector.Vector, softest quota.Bound, wait *Wait) *clearance {
 	if g == e.entitled {
-		return false
+		return nil
 	}
 	var tries [][]*bundle
 	if overdue := e.overdueFor(g); len(overdue) > 0 {
@@ -117,7 +118,7 @@ func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, soft
 	mayEvict := e.mightEvict(g, least)
 	if (mayEvict || len(tries) > 0) && e.now.Before(g.evictAfter) {
 		e.revisit(g, g.evictAfter)
-		return false
+		return nil
 	}
 	var owed []vector.Dim
 	if mayEvict {
@@ -133,17 +134,16 @@ func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, soft
 	for _, candidates := range tries {
 		c := &clearing{Engine: e, claimant: g, ask: ask, least: least, softest: softest, owed: owed}
 		if plan := c.search(candidates); plan != nil {
-			e.carryOut(g, plan)
-			return true
+			return plan
 		}
 	}
 	if wait.Powerless = len(tries) > 0; wait.Powerless {
 		g.delayRetry(e.now)
 	}
-	return false
+	return nil
 }
 
-func (e *Engine) carryOut(g *Gang, plan *clearance) {
+func (e *Engine) carryOut(g *Gang, plan *clearance, passed []*claim) {
 	for _, b := range plan.bundles {
 		for _, p := range b.pods {
 			spec := p.spec
@@ -157,11 +157,12 @@ func (e *Engine) carryOut(g *Gang, plan *clearance) {
 			e.outcome.Evictions = append(e.outcome.Evictions, Eviction{p, g, b.ground})
 		}
 	}
-	e.nominate(g, plan.spots, plan.awaited)
+	e.nominate(g, plan.spots, plan.awaited, passed)
 }
 
 // nominate charges pods to the nodes that they will get, beside those that are leaving them.
-func (e *Engine) nominate(g *Gang, spots []placement.Spot, awaited []*Pod) {
+func (e *Engine) nominate(g *Gang, spots []placement.Spot, awaited []*Pod, passed []*claim) {
+	g.lender = cmp.Or(g.lender, e.lenderTo(g, spots, passed))
 	if !slices.Contains(e.nominees, g) {
 		e.nominees = append(e.nominees, g)
 	}
@@ -182,7 +183,7 @@ func (e *Engine) denominate(g *Gang) {
 			e.change(p, spec)
 		}
 	}
-	g.awaited, g.nominated = nil, 0
+	g.awaited, g.nominated, g.lender = nil, 0, nil
 	e.nominees = slices.DeleteFunc(e.nominees, func(other *Gang) bool { return other == g })
 }
 
@@ -197,7 +198,7 @@ func (e *Engine) settleNominees() {
 		}
 		target := g.counted()
 		if cleared {
-			e.entitled = g
+			e.entitled, e.lender = g, g.lender
 		}
 		e.denominate(g)
 		for e.reviewDirty(); g.admitted && g.counted() < target && g.place.Bucket != nil; e.reviewDirty() {
@@ -209,7 +210,7 @@ func (e *Engine) settleNominees() {
 				break
 			}
 		}
-		if e.entitled = nil; cleared && g.counted() >= target {
+		if e.entitled, e.lender = nil, nil; cleared && g.counted() >= target {
 			g.evictDelay = 0
 		} else if cleared {
 			g.delayEviction(e.now) // someone took the room

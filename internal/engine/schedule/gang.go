@@ -107,6 +107,7 @@ type Gang struct {
 
 	nominated  int
 	awaited    []*Pod
+	lender     *Gang // on whose held room it was nominated, since it would end in time
 	evictAfter time.Time
 	evictDelay time.Duration
 }

@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"cmp"
+
 	"fairlead.dev/fairlead/internal/engine/placement"
 	"fairlead.dev/fairlead/internal/engine/quota"
 	"fairlead.dev/fairlead/internal/engine/vector"
@@ -55,6 +57,15 @@ func (e *Engine) attempt(g *Gang, ask *placement.Ask, least *vector.Vector, soft
 	account := g.queue.account
 	passed := e.pass(g)
 	defer func() { e.hold(passed, 1) }()
+	// Only when g is about to take room is it worth working out what must be held against it.
+	updateHolds := func() (updated bool) {
+		if updated = e.claimsDue(g); updated {
+			e.hold(passed, 1)
+			e.planClaims(g)
+			passed = e.pass(g)
+		}
+		return updated
+	}
 
 	wait := &Wait{Cause: OverQuota, Denial: account.Allow(*least, quota.Capability)}
 	if wait.Denial == nil {
@@ -72,12 +83,7 @@ func (e *Engine) attempt(g *Gang, ask *placement.Ask, least *vector.Vector, soft
 		if e.yieldsQuota(g, placing, *least) {
 			return &Wait{Cause: Yielding}
 		}
-		// Only now is it worth working out what must be held against g.
-		if e.claimsDue(g) {
-			e.hold(passed, 1)
-			e.planClaims(g)
-			passed = e.pass(g)
-		}
+		updateHolds()
 		if len(ask.Parts) > 1 || len(ask.Units) > 0 {
 			ask.Affordable = func(total vector.Vector) bool { return account.Allow(total, softest) == nil }
 		}
@@ -93,10 +99,18 @@ func (e *Engine) attempt(g *Gang, ask *placement.Ask, least *vector.Vector, soft
 		}
 		ask.Affordable = nil
 	}
-	if never := wait.Denial != nil && wait.hopeless() || wait.Shortage != nil && wait.Shortage.Never; !never && e.evictFor(g, ask, *least, softest, wait) {
-		return nil
+	if wait.Denial != nil && wait.hopeless() || wait.Shortage != nil && wait.Shortage.Never {
+		return wait
 	}
-	return wait
+	plan := e.victimsFor(g, ask, *least, softest, wait)
+	if plan != nil && updateHolds() && e.holdsBeyond(passed) {
+		plan = e.victimsFor(g, ask, *least, softest, wait)
+	}
+	if plan == nil {
+		return wait
+	}
+	e.carryOut(g, plan, passed)
+	return nil
 }
 
 // isolate gives g a bucket of its own, since its refusal says nothing of the others.
@@ -110,17 +124,19 @@ func (g *Gang) isolate() *bucket {
 }
 
 func (e *Engine) keep(g *Gang, trial *placement.Trial, passed []*claim) {
-	if g.count[Nominated] > 0 {
-		// These must not be bound ahead of the pods that they are spare to.
-		var spots []placement.Spot
+	var spots []placement.Spot
+	if g.count[Nominated]+len(passed) > 0 {
 		for _, assignment := range trial.Assignments() {
 			spots = append(spots, placement.Spot{Pod: assignment.Pod, Node: assignment.Pod.Node()})
 		}
+	}
+	if g.count[Nominated] > 0 {
+		// These must not be bound ahead of the pods that they are spare to.
 		trial.Rollback()
-		e.nominate(g, spots, nil)
+		e.nominate(g, spots, nil, passed)
 		return
 	}
-	placed := Placement{Gang: g, Pods: trial.Assignments(), Backfill: e.backfillOf(g, trial, passed)}
+	placed := Placement{Gang: g, Pods: trial.Assignments(), Backfill: e.backfill(g, cmp.Or(e.lenderTo(g, spots, passed), e.lender))}
 	for _, assignment := range placed.Pods {
 		p := e.pods[assignment.Pod.ID]
 		spec := p.spec
