@@ -48,7 +48,10 @@ func (e *Engine) park(b *bucket, wait *Wait) {
 	if b.Key == fifoKey {
 		others = &Wait{Cause: Behind}
 	}
-	b.Park(b.Key != fifoKey && !wait.like(b.Note.wait), func(g *Gang) { e.tell(g, others) })
+	b.Park(b.Key != fifoKey && !wait.like(b.Note.wait), func(g *Gang) {
+		e.tell(g, others)
+		e.reviewClaim(g)
+	})
 	b.Note.wait = wait
 	e.tell(b.First(), wait)
 	e.reviewClaim(b.First())
