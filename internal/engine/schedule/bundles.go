@@ -64,7 +64,9 @@ func (e *Engine) overdueFor(g *Gang) (bundles []*bundle) {
 	for victim, pods := range late {
 		// A gang that cannot do without its late pods goes whole, wherever the others run.
 		var only func(*Pod) bool
-		if slices.SortFunc(pods, podOrder); new(loss).spares(&bundle{gang: victim, pods: pods}) {
+		slices.SortFunc(pods, podOrder)
+		if inUnit := victim.spec.Units[pods[0].spec.Unit.Kind].Size > 0; new(loss).spares(&bundle{gang: victim, pods: pods}) ||
+			inUnit && new(loss).spares(&bundle{gang: victim, pods: pods, unit: true}) {
 			only = func(p *Pod) bool { return slices.Contains(pods, p) }
 		}
 		bundles = e.bundle(bundles, victim, g, bundle{ground: Overran}, only)
