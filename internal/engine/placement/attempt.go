@@ -91,11 +91,7 @@ func (t *attempt) takeUnit(index int) bool {
 	}
 	t.unitsTried[index] = true
 	unit := t.ask.Units[index]
-	inner := &Ask{Need: unit.Need, Bound: unit.Bound}
-	for _, i := range unit.Parts {
-		inner.Parts = append(inner.Parts, Part{Role: NoRole, Pods: t.ask.Parts[i].Pods})
-	}
-	if !t.meetUnit(inner) {
+	if !t.meetUnit(t.ask.inner(unit)) {
 		return false
 	}
 	for _, i := range unit.Parts {

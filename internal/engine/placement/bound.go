@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -116,4 +117,46 @@ func (a *Ask) mainPart() (main *Shape, count int) {
 // byCount reports whether all pods have one shape.
 func (a *Ask) byCount() bool {
 	return !slices.ContainsFunc(a.Parts, func(p Part) bool { return p.shape().id != a.Parts[0].shape().id })
+}
+
+// outgrown reports whether too few of the ask's units would find a domain even with nothing else running.
+func (c *Cluster) outgrown(a *Ask) bool {
+	var empty *rooms
+	for kind, need := range a.UnitNeeds {
+		possible, least, bound := 0, math.MaxInt, Bound{}
+		for _, unit := range a.Units {
+			if unit.Kind != kind || !unit.Bound.hard() {
+				continue
+			}
+			if bound = (Bound{Topology: unit.Bound.Topology, Tier: unit.Bound.Tier}); empty == nil {
+				empty = c.rooms(bound.Topology, bound.Topology.Top(), slotsEmpty)
+			}
+			if _, fit, _ := empty.best(a.inner(unit)); fit >= unit.Need {
+				possible, least = possible+1, min(least, unit.Need)
+			}
+		}
+		if !bound.hard() {
+			continue
+		}
+		if a.byCount() {
+			together := 0
+			for _, d := range bound.widest() {
+				together += empty.of(a.Parts[0].shape())[d.index] / least
+			}
+			possible = min(possible, together)
+		}
+		if possible < need {
+			return true
+		}
+	}
+	return false
+}
+
+// inner returns what one of the ask's units asks for.
+func (a *Ask) inner(unit Unit) *Ask {
+	inner := &Ask{Need: unit.Need, Bound: unit.Bound}
+	for _, i := range unit.Parts {
+		inner.Parts = append(inner.Parts, Part{Role: NoRole, Pods: a.Parts[i].Pods})
+	}
+	return inner
 }

@@ -53,7 +53,7 @@ func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
 		_, could, _ = c.rooms(b.Topology, b.Topology.Top(), slotsEmpty).best(a)
 		shortage.Bounded, shortage.Tier, shortage.Domain, shortage.Anchored = true, b.Tier, within, len(b.Anchors) > 0
 	}
-	shortage.Never = could < a.Need
+	shortage.Never = could < a.Need || c.outgrown(a)
 	total := c.Total()
 	for d, amount := range a.Least().All {
 		shortage.Never = shortage.Never || amount > total.At(d)
