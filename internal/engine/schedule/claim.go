@@ -159,7 +159,7 @@ func (e *Engine) elect() {
 		return
 	}
 	var contenders []*Gang
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		for _, b := range q.lines[placing].Parked() {
 			if g := b.First(); contends(b.Note.wait) && !e.now.Before(g.futileUntil) && e.claimOf(g) == nil && mayCome(q.account.Allow(g.refused, g.softest())) {
 				q.share, contenders = q.account.Share(false), append(contenders, g)

@@ -26,6 +26,7 @@ type Engine struct {
 	topology *placement.Topology
 	total    vector.Vector
 	queues   map[string]*queue
+	byName   []*queue // shares in a tree do not order queues totally, so it matters which is met first
 	gangs    map[string]*Gang
 	pods     map[string]*Pod
 
@@ -48,6 +49,7 @@ type Engine struct {
 	nominees  []*Gang
 	entitled  *Gang // the nominee that is now taking the room made for it
 	lender    *Gang // its lender
+	lowest    int32 // the lowest priority of the pods that it had nominated
 	leaving   map[*Pod]struct{}
 	budgetsOf func(pod string) []Budget
 	debts     map[string]int // evictions that each budget does not show yet

@@ -1,6 +1,9 @@
 package schedule
 
 import (
+	"cmp"
+	"slices"
+
 	"fairlead.dev/fairlead/internal/engine/quota"
 	"fairlead.dev/fairlead/internal/engine/vector"
 )
@@ -103,7 +106,8 @@ func (e *Engine) queue(name string) *queue {
 		for stage := range q.lines {
 			q.lines[stage] = newLine()
 		}
-		e.queues[name] = q
+		i, _ := slices.BinarySearchFunc(e.byName, name, func(q *queue, name string) int { return cmp.Compare(q.name, name) })
+		e.queues[name], e.byName = q, slices.Insert(e.byName, i, q)
 	}
 	return q
 }
@@ -118,5 +122,6 @@ func (e *Engine) retireQueue(q *queue) {
 	if !q.declared && len(q.gangs)+q.children == 0 {
 		e.pool.Remove(q.account)
 		delete(e.queues, q.name)
+		e.byName = slices.DeleteFunc(e.byName, func(other *queue) bool { return other == q })
 	}
 }

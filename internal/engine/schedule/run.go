@@ -56,7 +56,7 @@ func (e *Engine) serve(at stage, try func(*bucket)) (served bool) {
 		q.share = q.account.Share(at == entering)
 		order.Push(q)
 	}
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		offer(q)
 	}
 	for order.Len() > 0 {

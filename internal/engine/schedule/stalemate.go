@@ -9,7 +9,7 @@ func (e *Engine) breakStalemate() bool {
 	var first *bucket
 	var needy []*queue // those that do wait for room
 	free := e.total.Above(e.nodes.Used()).Above(e.owed)
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		if q.assembling > 0 {
 			return false
 		}

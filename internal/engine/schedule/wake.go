@@ -23,7 +23,7 @@ func (g *Gang) delayRetry(now time.Time) {
 // wake puts back in line the parked buckets that the news could help.
 func (e *Engine) wake() {
 	var due []*bucket
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		for at, l := range q.lines {
 			due = due[:0]
 			for _, b := range l.Parked() {
