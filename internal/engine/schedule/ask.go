@@ -144,6 +144,12 @@ func (e *Engine) ask(g *Gang) *placement.Ask {
 	need, roleNeeds := g.lacks()
 	ask := &placement.Ask{Need: max(need, 1), RoleNeeds: roleNeeds}
 	parts := slices.DeleteFunc(g.sortedParts(), func(p *part) bool { return !g.placeable(p) })
+	if g == e.entitled && g.rank.whole && g.mixed && e.policy.Preempt {
+		// A pod that gave way to a higher one of its own gang must not take the room back.
+		if lower := slices.IndexFunc(parts, func(p *part) bool { return p.priority < e.lowest }); lower > 0 {
+			parts = parts[:lower]
+		}
+	}
 	for _, part := range parts {
 		role, found := slices.BinarySearch(g.roles, part.role)
 		if !found {

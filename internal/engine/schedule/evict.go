@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -198,7 +199,7 @@ func (e *Engine) settleNominees() {
 		}
 		target := g.counted()
 		if cleared {
-			e.entitled, e.lender = g, g.lender
+			e.entitled, e.lender, e.lowest = g, g.lender, g.lowestNominated()
 		}
 		e.denominate(g)
 		for e.reviewDirty(); g.admitted && g.counted() < target && g.place.Bucket != nil; e.reviewDirty() {
@@ -217,6 +218,16 @@ func (e *Engine) settleNominees() {
 			e.revisit(g, g.evictAfter)
 		}
 	}
+}
+
+func (g *Gang) lowestNominated() int32 {
+	lowest := int32(math.MaxInt32)
+	for p := range g.pods {
+		if p.spec.State == Nominated {
+			lowest = min(lowest, p.spec.Priority)
+		}
+	}
+	return lowest
 }
 
 func (e *Engine) hasRoomElsewhere(g *Gang) bool {
