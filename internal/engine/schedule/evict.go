@@ -135,6 +135,11 @@ func (e *Engine) victimsFor(g *Gang, ask *placement.Ask, least vector.Vector, so
 	for _, candidates := range tries {
 		c := &clearing{Engine: e, claimant: g, ask: ask, least: least, softest: softest, owed: owed}
 		if plan := c.search(candidates); plan != nil {
+			// Subgroups and mixed pods can come to more than the least, and the queue must be entitled to it all.
+			if more := demand(plan.spots).Above(least); !more.Equal(nil) {
+				more.Add(least, 1)
+				return e.victimsFor(g, ask, more, softest, wait)
+			}
 			return plan
 		}
 	}
@@ -142,6 +147,13 @@ func (e *Engine) victimsFor(g *Gang, ask *placement.Ask, least vector.Vector, so
 		g.delayRetry(e.now)
 	}
 	return nil
+}
+
+func demand(spots []placement.Spot) (total vector.Vector) {
+	for _, spot := range spots {
+		total.Add(spot.Shape.Request, 1)
+	}
+	return total
 }
 
 func (e *Engine) carryOut(g *Gang, plan *clearance, passed []*claim) {
