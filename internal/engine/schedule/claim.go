@@ -143,6 +143,9 @@ func (e *Engine) planClaims(g *Gang) {
 			before, start := c.spots, c.start
 			e.nodes.Hold(before, -1)
 			c.spots, c.start = e.forecast(e.ask(c.gang))
+			if !mayCome(c.gang.queue.account.Allow(demand(c.spots), c.gang.softest())) {
+				c.spots = nil
+			}
 			e.nodes.Hold(c.spots, 1)
 			e.news.unheld = e.news.unheld || before != nil && (!slices.Equal(before, c.spots) || !start.Equal(c.start))
 			if c.outdated = false; c.spots == nil {
