@@ -283,8 +283,13 @@ func (m *turmoil) checkNothingIsStuck(t *rapid.T) {
 		tell(fresh, pod, m.ports)
 	}
 	if placed := fresh.Run(m.now).Placements; len(placed) > 0 {
-		wait := m.engines[0].Gang(placed[0].Gang.Name).Wait()
-		t.Fatalf("only a restart starts %s, which waits: %+v %+v %+v", placed[0].Gang.Name, wait, wait.Denial, wait.Shortage)
+		for name := range m.gangs {
+			g := m.engines[0].Gang(name)
+			if held, _ := m.engines[0].HeldFor(g); g.Wait() != nil {
+				t.Logf("%s holds %d nodes and waits: %+v %+v %+v", name, held, g.Wait().Cause, g.Wait().Denial, g.Wait().Shortage)
+			}
+		}
+		t.Fatalf("only a restart starts %s", placed[0].Gang.Name)
 	}
 }
 

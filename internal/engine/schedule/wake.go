@@ -78,7 +78,8 @@ func (e *Engine) helps(b *bucket, at stage) bool {
 	case Yielding:
 		return !e.yieldsQuota(g, at, b.Note.least)
 	case OverQuota:
-		return eased(wait.Denial, g.queue.account.Allow(b.Note.least, wait.Denial.Bound))
+		// What it was promised may be more than the nodes now have.
+		return e.news.nodesChanged || eased(wait.Denial, g.queue.account.Allow(b.Note.least, wait.Denial.Bound))
 	case NoRoom:
 		return e.news.nodesChanged || !wait.Shortage.Never && (wait.Shortage.Held && e.news.unheld || e.makesRoom(b))
 	default:
