@@ -32,7 +32,7 @@ import (
 //	queue NAME [weight= priority= closed fifo in= keeps cap.RESOURCE= guarantee.RESOURCE= deserved.RESOURCE=]
 //	gang NAME [queue= priority= min= min.ROLE= needs.RESOURCE= tier=N|soft
 //	          unit=SIZE units=MIN unit-tier=N]
-//	pods GANG count [role= priority= on=NODE-PREFIX runs= protected] RESOURCES
+//	pods GANG count [role= priority= on=NODE-PREFIX runs= protected port] RESOURCES
 //	job NAME count ... RESOURCES        a gang that makes its pods once admitted
 //	other NODE RESOURCES                a pod that belongs to no gang
 //	finish GANG | delete GANG | lose POD
@@ -77,12 +77,13 @@ type world struct {
 	budgets map[string]int
 	linger  bool
 	evicted []string
+	port    hostPort
 }
 
 func newWorld(policy schedule.Policy) *world {
 	w := &world{
 		engine: schedule.New(policy), space: vector.NewSpace(), now: time.Unix(1e9, 0),
-		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{}, budgets: map[string]int{},
+		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{}, budgets: map[string]int{}, port: hostPort{},
 	}
 	w.engine.SetQueue("default", schedule.QueueSpec{Reclaimable: true})
 	w.engine.SetBudgets(func(pod string) []schedule.Budget {
@@ -242,6 +243,9 @@ func (w *world) addPods(gang string, count int, o options) {
 		if _, exists := w.pods[id]; !exists {
 			spec := schedule.PodSpec{Gang: gang, Role: o["role"], Priority: int32(o.int("priority", 0)), Index: i, Name: id, Ours: true, Shape: w.shape(o), State: schedule.Waiting}
 			spec.RunTime, _ = time.ParseDuration(o["runs"]) // zero if there is none
+			if _, wanted := o["port"]; wanted {
+				spec.Rules = &w.port
+			}
 			if _, spec.Protected = o["protected"]; o["unit"] != "" {
 				spec.Unit = schedule.UnitKey{Kind: "part", Name: fmt.Sprint(i / o.int("unit", 1))}
 			}
