@@ -28,8 +28,9 @@ func (e *Engine) breakStalemate() bool {
 			}
 		}
 	}
+	idle := e.pool.Used().Equal(nil) // then waiting makes room for no one
 	for _, q := range needy {
-		if first != nil && q != first.First().queue {
+		if first != nil && !idle && q != first.First().queue {
 			return false
 		}
 	}
