@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -105,21 +107,22 @@ func (e *Engine) mightEvict(g *Gang, least vector.Vector) bool {
 	return false
 }
 
-// evictFor makes room for the ask if it may, and nominates its pods.
-func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, softest quota.Bound, wait *Wait) bool {
+// victimsFor finds how to make room for the ask, if it may, or returns nil.
+func (e *Engine) victimsFor(g *Gang, ask *placement.Ask, least vector.Vector, softest quota.Bound, wait *Wait) *clearance {
 	if g == e.entitled {
-		return false
+		return nil
 	}
 	var tries [][]*bundle
 	if overdue := e.overdueFor(g); len(overdue) > 0 {
 		tries = append(tries, overdue)
 	}
+	mayEvict := e.mightEvict(g, least)
+	if (mayEvict || len(tries) > 0) && e.now.Before(g.evictAfter) {
+		e.revisit(g, g.evictAfter)
+		return nil
+	}
 	var owed []vector.Dim
-	if e.mightEvict(g, least) {
-		if e.now.Before(g.evictAfter) {
-			e.revisit(g, g.evictAfter)
-			return false
-		}
+	if mayEvict {
 		// What others owe it comes before its own queue's work.
 		owed = e.owedTo(g, least)
 		reclaimed := e.reclaimable(g, owed)
@@ -132,17 +135,28 @@ func (e *Engine) evictFor(g *Gang, ask *placement.Ask, least vector.Vector, soft
 	for _, candidates := range tries {
 		c := &clearing{Engine: e, claimant: g, ask: ask, least: least, softest: softest, owed: owed}
 		if plan := c.search(candidates); plan != nil {
-			e.carryOut(g, plan)
-			return true
+			// Subgroups and mixed pods can come to more than the least, and the queue must be entitled to it all.
+			if more := demand(plan.spots).Above(least); !more.Equal(nil) {
+				more.Add(least, 1)
+				return e.victimsFor(g, ask, more, softest, wait)
+			}
+			return plan
 		}
 	}
 	if wait.Powerless = len(tries) > 0; wait.Powerless {
 		g.delayRetry(e.now)
 	}
-	return false
+	return nil
 }
 
-func (e *Engine) carryOut(g *Gang, plan *clearance) {
+func demand(spots []placement.Spot) (total vector.Vector) {
+	for _, spot := range spots {
+		total.Add(spot.Shape.Request, 1)
+	}
+	return total
+}
+
+func (e *Engine) carryOut(g *Gang, plan *clearance, passed []*claim) {
 	for _, b := range plan.bundles {
 		for _, p := range b.pods {
 			spec := p.spec
@@ -156,11 +170,12 @@ func (e *Engine) carryOut(g *Gang, plan *clearance) {
 			e.outcome.Evictions = append(e.outcome.Evictions, Eviction{p, g, b.ground})
 		}
 	}
-	e.nominate(g, plan.spots, plan.awaited)
+	e.nominate(g, plan.spots, plan.awaited, passed)
 }
 
 // nominate charges pods to the nodes that they will get, beside those that are leaving them.
-func (e *Engine) nominate(g *Gang, spots []placement.Spot, awaited []*Pod) {
+func (e *Engine) nominate(g *Gang, spots []placement.Spot, awaited []*Pod, passed []*claim) {
+	g.lender = cmp.Or(g.lender, e.lenderTo(g, spots, passed))
 	if !slices.Contains(e.nominees, g) {
 		e.nominees = append(e.nominees, g)
 	}
@@ -181,7 +196,7 @@ func (e *Engine) denominate(g *Gang) {
 			e.change(p, spec)
 		}
 	}
-	g.awaited, g.nominated = nil, 0
+	g.awaited, g.nominated, g.lender = nil, 0, nil
 	e.nominees = slices.DeleteFunc(e.nominees, func(other *Gang) bool { return other == g })
 }
 
@@ -196,7 +211,7 @@ func (e *Engine) settleNominees() {
 		}
 		target := g.counted()
 		if cleared {
-			e.entitled = g
+			e.entitled, e.lender, e.lowest = g, g.lender, g.lowestNominated()
 		}
 		e.denominate(g)
 		for e.reviewDirty(); g.admitted && g.counted() < target && g.place.Bucket != nil; e.reviewDirty() {
@@ -208,13 +223,23 @@ func (e *Engine) settleNominees() {
 				break
 			}
 		}
-		if e.entitled = nil; cleared && g.counted() >= target {
+		if e.entitled, e.lender = nil, nil; cleared && g.counted() >= target {
 			g.evictDelay = 0
 		} else if cleared {
 			g.delayEviction(e.now) // someone took the room
 			e.revisit(g, g.evictAfter)
 		}
 	}
+}
+
+func (g *Gang) lowestNominated() int32 {
+	lowest := int32(math.MaxInt32)
+	for p := range g.pods {
+		if p.spec.State == Nominated {
+			lowest = min(lowest, p.spec.Priority)
+		}
+	}
+	return lowest
 }
 
 func (e *Engine) hasRoomElsewhere(g *Gang) bool {

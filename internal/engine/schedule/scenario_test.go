@@ -32,13 +32,15 @@ import (
 //	queue NAME [weight= priority= closed fifo in= keeps cap.RESOURCE= guarantee.RESOURCE= deserved.RESOURCE=]
 //	gang NAME [queue= priority= min= min.ROLE= needs.RESOURCE= tier=N|soft
 //	          unit=SIZE units=MIN unit-tier=N]
-//	pods GANG count [role= priority= on=NODE-PREFIX runs= protected] RESOURCES
+//	pods GANG count [role= priority= on=NODE-PREFIX runs= protected port] RESOURCES
 //	job NAME count ... RESOURCES        a gang that makes its pods once admitted
 //	other NODE RESOURCES                a pod that belongs to no gang
 //	finish GANG | delete GANG | lose POD
 //	refuse POD | allow POD              whether its binding fails
 //	budget GANG allowed=
 //	linger on|off                       whether evicted pods take their time
+//	reprieve POD                        its eviction is refused
+//	declare POD runs=                   edits a pod's run time
 //	wait DURATION
 //
 // The result lists what was decided, then every gang that waits, and why.
@@ -75,12 +77,13 @@ type world struct {
 	budgets map[string]int
 	linger  bool
 	evicted []string
+	port    hostPort
 }
 
 func newWorld(policy schedule.Policy) *world {
 	w := &world{
 		engine: schedule.New(policy), space: vector.NewSpace(), now: time.Unix(1e9, 0),
-		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{}, budgets: map[string]int{},
+		pods: map[string]schedule.PodSpec{}, onAdmit: map[string]func(){}, refused: map[string]bool{}, budgets: map[string]int{}, port: hostPort{},
 	}
 	w.engine.SetQueue("default", schedule.QueueSpec{Reclaimable: true})
 	w.engine.SetBudgets(func(pod string) []schedule.Budget {
@@ -166,6 +169,13 @@ func (w *world) do(t *testing.T, words []string) {
 		}
 	case "lose":
 		w.remove(name)
+	case "reprieve":
+		w.evicted = slices.DeleteFunc(w.evicted, func(id string) bool { return id == name })
+		w.engine.Reprieve(name, schedule.Running, w.now)
+	case "declare":
+		spec := w.pods[name]
+		spec.RunTime, _ = time.ParseDuration(o["runs"]) // zero if there is none
+		w.set(name, spec)
 	case "refuse", "allow":
 		w.refused[name] = words[0] == "refuse"
 	case "wait":
@@ -233,6 +243,9 @@ func (w *world) addPods(gang string, count int, o options) {
 		if _, exists := w.pods[id]; !exists {
 			spec := schedule.PodSpec{Gang: gang, Role: o["role"], Priority: int32(o.int("priority", 0)), Index: i, Name: id, Ours: true, Shape: w.shape(o), State: schedule.Waiting}
 			spec.RunTime, _ = time.ParseDuration(o["runs"]) // zero if there is none
+			if _, wanted := o["port"]; wanted {
+				spec.Rules = &w.port
+			}
 			if _, spec.Protected = o["protected"]; o["unit"] != "" {
 				spec.Unit = schedule.UnitKey{Kind: "part", Name: fmt.Sprint(i / o.int("unit", 1))}
 			}

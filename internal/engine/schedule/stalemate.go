@@ -9,7 +9,7 @@ func (e *Engine) breakStalemate() bool {
 	var first *bucket
 	var needy []*queue // those that do wait for room
 	free := e.total.Above(e.nodes.Used()).Above(e.owed)
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		if q.assembling > 0 {
 			return false
 		}
@@ -28,8 +28,9 @@ func (e *Engine) breakStalemate() bool {
 			}
 		}
 	}
+	idle := e.pool.Used().Equal(nil) // then waiting makes room for no one
 	for _, q := range needy {
-		if first != nil && q != first.First().queue {
+		if first != nil && !idle && q != first.First().queue {
 			return false
 		}
 	}

@@ -23,7 +23,7 @@ func (g *Gang) delayRetry(now time.Time) {
 // wake puts back in line the parked buckets that the news could help.
 func (e *Engine) wake() {
 	var due []*bucket
-	for _, q := range e.queues {
+	for _, q := range e.byName {
 		for at, l := range q.lines {
 			due = due[:0]
 			for _, b := range l.Parked() {
@@ -78,7 +78,8 @@ func (e *Engine) helps(b *bucket, at stage) bool {
 	case Yielding:
 		return !e.yieldsQuota(g, at, b.Note.least)
 	case OverQuota:
-		return eased(wait.Denial, g.queue.account.Allow(b.Note.least, wait.Denial.Bound))
+		// What it was promised may be more than the nodes now have.
+		return e.news.nodesChanged || eased(wait.Denial, g.queue.account.Allow(b.Note.least, wait.Denial.Bound))
 	case NoRoom:
 		return e.news.nodesChanged || !wait.Shortage.Never && (wait.Shortage.Held && e.news.unheld || e.makesRoom(b))
 	default:
