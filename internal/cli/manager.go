@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,10 @@ func managerCommand(env *kit.Env) *cobra.Command {
 			}
 			if options.Namespace, err = homeNamespace(env); err != nil {
 				return err
+			}
+			if os.Getenv("GOGC") == "" {
+				// Most of the heap is a cache that stays, so Go's default of doubling it wastes much.
+				debug.SetGCPercent(40)
 			}
 			return manager.Run(cmd.Context(), config, options)
 		},

@@ -16,6 +16,9 @@ const (
 	eventBacklog = 16384 // further Events are dropped
 	eventMemory  = 10 * time.Minute
 	eventWorkers = 4
+	// An Event waits this long at most for a lull in more pressing writes.
+	eventPatience = 10 * time.Second
+	lull          = 250 * time.Millisecond
 )
 
 // Note records a Normal Event on obj, unless the same one was recorded lately.
@@ -80,10 +83,21 @@ func (s *eventSink) drain(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case event := <-s.queue:
+			s.awaitLull(ctx, event.LastTimestamp.Add(eventPatience))
 			if _, err := client.Create(InLane(ctx, Idle), event); err != nil {
 				droppedEvents.Inc()
 				slog.Debug("dropped an Event", "reason", event.Reason, "error", err)
 			}
+		}
+	}
+}
+
+func (s *eventSink) awaitLull(ctx context.Context, deadline time.Time) {
+	for time.Now().Before(deadline) && len(s.queue) < eventBacklog/2 && time.Since(s.cluster.gate.lastPressing()) < lull {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(lull):
 		}
 	}
 }

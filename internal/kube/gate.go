@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Lane is a write's place in line when the API server is busy.
@@ -43,12 +44,15 @@ type gate struct {
 	mu      sync.Mutex
 	flying  [lanes]int
 	waiting [lanes][]chan struct{}
+	pressed time.Time // when a write that cannot wait last came
 }
 
 func (g *gate) enter(ctx context.Context, lane Lane) error {
 	turn := make(chan struct{})
 	g.mu.Lock()
-	g.waiting[lane] = append(g.waiting[lane], turn)
+	if g.waiting[lane] = append(g.waiting[lane], turn); lane < Background {
+		g.pressed = time.Now()
+	}
 	g.admit()
 	g.mu.Unlock()
 	select {
@@ -61,15 +65,36 @@ func (g *gate) enter(ctx context.Context, lane Lane) error {
 	if i := slices.Index(g.waiting[lane], turn); i >= 0 {
 		g.waiting[lane] = slices.Delete(g.waiting[lane], i, i+1)
 	} else {
-		g.flying[lane]--
-		g.admit()
+		g.free(lane)
 	}
 	return ctx.Err()
 }
 
+func (g *gate) lastPressing() time.Time {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.pressed
+}
+
+// breather spaces out the writes that can wait while others are queueing. Status
+// costs the API server more than a binding does, and what waits is merged.
+const breather = 100 * time.Millisecond
+
 func (g *gate) leave(lane Lane) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if lane >= Background && g.flying[lane] == 1 && g.flying[Urgent]+g.flying[Normal] >= Parallelism/2 {
+		time.AfterFunc(breather, func() {
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			g.free(lane)
+		})
+		return
+	}
+	g.free(lane)
+}
+
+func (g *gate) free(lane Lane) {
 	g.flying[lane]--
 	g.admit()
 }

@@ -42,7 +42,11 @@ func NewServer(listener net.Listener, hooks []Hook) *Server {
 	for _, hook := range s.hooks {
 		s.Handle("POST "+hook.path(), http.MaxBytesHandler(s.OnceOpen(hook.serve), maxReview))
 	}
+	// For short calls, HTTP/1.1 costs both ends less than HTTP/2.
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
 	s.http = &http.Server{
+		Protocols:         &protocols,
 		Handler:           s.mux,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
