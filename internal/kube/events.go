@@ -92,8 +92,11 @@ func (s *eventSink) drain(ctx context.Context) {
 	}
 }
 
+// Busy reports whether writes that cannot wait have been coming without a lull.
+func (c *Cluster) Busy() bool { return time.Since(c.gate.lastPressing()) < lull }
+
 func (s *eventSink) awaitLull(ctx context.Context, deadline time.Time) {
-	for time.Now().Before(deadline) && len(s.queue) < eventBacklog/2 && time.Since(s.cluster.gate.lastPressing()) < lull {
+	for time.Now().Before(deadline) && len(s.queue) < eventBacklog/2 && s.cluster.Busy() {
 		select {
 		case <-ctx.Done():
 			return

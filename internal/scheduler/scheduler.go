@@ -57,6 +57,7 @@ type Scheduler struct {
 	listeners []func(State, schedule.Outcome)
 	pods      *kube.Store[*corev1.Pod]
 	filters   *filters.Filters
+	putOff    sync.Map // since when each gang's marks have waited for a lull
 	marker    *kube.Controller
 	started   chan struct{}
 

@@ -19,6 +19,8 @@ import (
 const (
 	// markDelay is how long a gang waits before its pods are told why, which costs a write each.
 	markDelay = time.Second
+	// markPatience is how much longer that may be put off while the writer is busy.
+	markPatience = 5 * time.Second
 	// growthPause is how long a gang's pods must have stopped appearing before their lack is news.
 	growthPause = 3 * time.Second
 )
@@ -64,6 +66,11 @@ type mark struct {
 }
 
 func (s *Scheduler) markWaitingPods(ctx context.Context, key kube.Key) error {
+	if since, _ := s.putOff.LoadOrStore(key, time.Now()); s.cluster.Busy() && time.Since(since.(time.Time)) < markPatience {
+		s.marker.EnqueueAfter(key, markDelay/4)
+		return nil
+	}
+	s.putOff.Delete(key)
 	var marks []mark
 	var text explain.Text
 	s.View(func(state State) {
