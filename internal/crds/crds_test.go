@@ -103,6 +103,7 @@ func TestSchemasHaveTheFieldsOfTheTypes(t *testing.T) {
 	var compare func(path string, goType reflect.Type, node *props)
 	compare = func(path string, goType reflect.Type, node *props) {
 		switch {
+		case node.XPreserveUnknownFields != nil && len(node.Properties) == 0: // it drops nothing
 		case goType.Kind() == reflect.Pointer:
 			compare(path, goType.Elem(), node)
 		case node.Items != nil:
