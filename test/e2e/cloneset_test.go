@@ -293,3 +293,20 @@ func TestCloneSetRestartRewritesNothingAndSurvivesUncheckedSets(t *testing.T) {
 		t.Errorf("the versions went from %s to %s, and the broken set has %d pods", before, after, len(strays))
 	}
 }
+
+// A copy of a pod, as made for debugging, is adopted and then is one too many.
+func TestCloneSetSparesTheClaimsOfAPodThatWasCopied(t *testing.T) {
+	t.Parallel()
+	r := newCloneRig(t, cloneClaims)
+	original := harness.AwaitList(r.Env, "app=web", "to exist", func(pods []*corev1.Pod) bool { return len(pods) == 1 })[0]
+	copied := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "c", Image: "app:1"}}}}
+	copied.Name, copied.Labels = "copy", original.Labels
+	copied.Labels[pub.SpecifiedDeleteKey] = "true"
+	harness.Create(r.Env, copied)
+	harness.AwaitGone[*corev1.Pod](r.Env, "copy")
+	r.edit(func(spec *kruise.CloneSetSpec) { spec.MinReadySeconds = 1 })
+	r.await("to be seen", func(*kruise.CloneSetStatus) bool { return true })
+	if harness.Get[*corev1.PersistentVolumeClaim](r.Env, "data-"+original.Name).DeletionTimestamp != nil {
+		t.Error("the original's claim was deleted")
+	}
+}

@@ -149,7 +149,8 @@ func (t *tracker) remove(ctx context.Context, pod *corev1.Pod, final bool) error
 		return err
 	}
 	t.queue.Enqueue(t.key)
-	if id := pod.Labels[v1alpha1.CloneSetInstanceID]; t.deleteClaims(ctx, id) != nil {
+	// The name says whose they are. The label does not: a copy of a pod has it too.
+	if id, named := strings.CutPrefix(pod.Name, t.podName("")); named && t.deleteClaims(ctx, id) != nil {
 		t.outcomes.Lock()
 		defer t.outcomes.Unlock()
 		t.doomed.Insert(id)
