@@ -281,3 +281,14 @@ func TestUnitedDeploymentRefusals(t *testing.T) {
 		return nil
 	})
 }
+
+func TestUnitedDeploymentKeepsItsWorkloadBesideAnOlderOrphan(t *testing.T) {
+	e := spreadEnv(t, 64)
+	e.MustApply(strings.Replace(spreadDeployment(0, "app"), "name: web", "name: older", 1))
+	e.MustApply(unitedManifest("deploymentTemplate", 2, "app", "", "", ""))
+	unitedAwait(e, 2, 2)
+	own := harness.List[*appsv1.Deployment](e, kruise.SubsetNameLabelKey+"=a")[0]
+	e.Must(harness.Update(e, "older", func(d *appsv1.Deployment) { d.Labels = map[string]string{kruise.SubsetNameLabelKey: "a"} }))
+	e.MustApply(unitedManifest("deploymentTemplate", 4, "app", "", "", ""))
+	harness.Await(e, own.Name, "to grow", func(d *appsv1.Deployment) bool { return *d.Spec.Replicas == 2 })
+}

@@ -163,8 +163,15 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	for _, d := range p.drivers {
 		all = append(all, d.in(ud.Namespace)...)
 	}
+	// An orphan may fill a gap, but must not make a running subset spare.
+	foreign := func(w workload) int {
+		if metav1.IsControlledBy(w, ud) {
+			return 0
+		}
+		return 1
+	}
 	slices.SortFunc(all, func(a, b workload) int {
-		return cmp.Or(a.meta.CreationTimestamp.Compare(b.meta.CreationTimestamp.Time), cmp.Compare(a.meta.Name, b.meta.Name))
+		return cmp.Or(cmp.Compare(foreign(a), foreign(b)), a.meta.CreationTimestamp.Compare(b.meta.CreationTimestamp.Time), cmp.Compare(a.meta.Name, b.meta.Name))
 	})
 	for _, w := range all {
 		owned := metav1.IsControlledBy(w, ud)
