@@ -17,6 +17,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/kube"
@@ -62,12 +63,7 @@ func Setup(cluster *kube.Cluster, s settings.Settings) {
 	c.driver = &inplace.Driver{Pods: c.pods, Ask: ledger.Take, Now: time.Now}
 	c.queue = kube.NewController(cluster, "cloneset", workers, c.reconcile)
 	c.podsOf, c.claimsOf = c.pods.ByController(), c.claims.ByController()
-	c.orphansIn = c.pods.Index("uncontrolled", func(pod *corev1.Pod) []string {
-		if metav1.GetControllerOfNoCopy(pod) != nil {
-			return nil
-		}
-		return []string{pod.Namespace}
-	})
+	c.orphansIn = podowner.Orphans(c.pods)
 	c.claimsWith = c.claims.Index("cloneset-instance", func(pvc *claim) []string {
 		if owner := ownerOf(pvc); owner != nil {
 			return []string{instance(pvc.Namespace, owner.UID, pvc.Labels[v1alpha1.CloneSetInstanceID])}

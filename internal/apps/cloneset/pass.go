@@ -15,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
@@ -225,11 +226,7 @@ func (t *tracker) pruneList(ctx context.Context) (bool, error) {
 
 // settleOwnership adopts the uncontrolled pods that match the selector, and releases own pods that do not.
 func (t *tracker) settleOwnership(ctx context.Context) error {
-	// The pods may be uncontrolled because the set is being deleted without them.
-	fresh, err := t.sets.Fetch(ctx, t.key.Namespace, t.key.Name)
-	if apierrors.IsNotFound(err) || err == nil && (fresh.UID != t.uid || fresh.DeletionTimestamp != nil) {
-		return nil
-	} else if err != nil {
+	if may, err := podowner.MayAdopt(ctx, t.sets, t.set); !may {
 		return err
 	}
 	var pods []*corev1.Pod
@@ -239,15 +236,11 @@ func (t *tracker) settleOwnership(ctx context.Context) error {
 			pods = append(pods, pod)
 		}
 	}
-	err = kube.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) error {
-		pod = pod.DeepCopy()
-		release := metav1.IsControlledBy(pod, t.set)
-		pod.OwnerReferences = slices.DeleteFunc(pod.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == t.uid })
-		if !release {
-			pod.OwnerReferences = append(pod.OwnerReferences, *metav1.NewControllerRef(t.set, kind))
+	err := kube.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) error {
+		if metav1.IsControlledBy(pod, t.set) {
+			return podowner.Release(ctx, t.pods, pod, t.uid)
 		}
-		_, err := t.pods.Update(ctx, pod)
-		return err
+		return podowner.Adopt(ctx, t.pods, pod, *metav1.NewControllerRef(t.set, kind))
 	})
 	if err == nil {
 		t.queue.Enqueue(t.key)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
@@ -56,14 +56,8 @@ func (t *tracker) creations(plan rollout.Plan) (tasks []task) {
 }
 
 func (t *tracker) create(ctx context.Context, id string, from *revision.Revision) error {
-	made := from.Template.DeepCopy()
-	pod := &corev1.Pod{Spec: made.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: t.key.Namespace, Name: t.podName(id), GenerateName: t.podName(""),
-		Labels: made.Labels, Annotations: made.Annotations, Finalizers: made.Finalizers,
-		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(t.set, kind)},
-	}}
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, v1alpha1.CloneSetInstanceID, id)
-	maps.Copy(pod.Labels, t.revisionLabels(from))
+	pod := podowner.NewPod(t.key.Namespace, *metav1.NewControllerRef(t.set, kind), from.Template, t.revisionLabels(from))
+	pod.Name, pod.Labels[v1alpha1.CloneSetInstanceID] = t.podName(id), id
 	inplace.AddGate(pod, pub.InPlaceUpdateReady)
 	inplace.Prepare(pod, t.hooks, time.Now())
 	for i := range t.spec.VolumeClaimTemplates {

@@ -3,6 +3,7 @@
 package sets
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,6 +19,7 @@ import (
 
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/engine/rollout"
@@ -89,12 +91,7 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 	c.Controller = kube.NewController(cluster, "advanced-"+c.Store.Name(), 8, c.reconcile)
 	c.driver = inplace.Driver{Pods: c.pods, Ask: ledger.Take, Now: time.Now}
 	c.owned = c.pods.ByController()
-	c.orphans = c.pods.Index("uncontrolled", func(pod *corev1.Pod) []string {
-		if metav1.GetControllerOfNoCopy(pod) != nil {
-			return nil
-		}
-		return []string{pod.Namespace}
-	})
+	c.orphans = podowner.Orphans(c.pods)
 	c.inNamespace = c.Store.Index("sets-by-namespace", func(set T) []string { return []string{set.GetNamespace()} })
 
 	var none T
@@ -209,18 +206,10 @@ func (c *Controller[T]) adopt(ctx context.Context, set T, m *memory) error {
 	if len(orphans) == 0 {
 		return nil
 	}
-	// They may be orphans because this very set is being deleted, which the cache has yet to learn.
-	if fresh, err := c.Store.Fetch(ctx, set.GetNamespace(), set.GetName()); err != nil {
-		return err
-	} else if fresh.GetUID() != set.GetUID() || fresh.GetDeletionTimestamp() != nil {
-		return errors.New("the set is being deleted")
+	if may, err := podowner.MayAdopt(ctx, c.Store, set); !may {
+		return cmp.Or(err, errors.New("the set is being deleted"))
 	}
-	return kube.Each(ctx, orphans, func(ctx context.Context, pod *corev1.Pod) error {
-		pod = pod.DeepCopy()
-		pod.OwnerReferences = append(pod.OwnerReferences, c.ref(set))
-		_, err := c.pods.Update(ctx, pod)
-		return err
-	})
+	return kube.Each(ctx, orphans, func(ctx context.Context, pod *corev1.Pod) error { return podowner.Adopt(ctx, c.pods, pod, c.ref(set)) })
 }
 
 func (c *Controller[T]) ref(set T) metav1.OwnerReference {

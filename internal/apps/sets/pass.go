@@ -12,7 +12,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
@@ -20,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/engine/rollout"
@@ -87,10 +87,7 @@ func (p *Pass[T]) gather(ctx context.Context) error {
 	p.m.members = members
 	p.wakeAt(ripens)
 	return kube.Each(ctx, strangers, func(ctx context.Context, pod *corev1.Pod) error {
-		pod = pod.DeepCopy()
-		pod.OwnerReferences = slices.DeleteFunc(pod.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == p.Set.GetUID() })
-		_, err := p.c.pods.Update(ctx, pod)
-		return err
+		return podowner.Release(ctx, p.c.pods, pod, p.Set.GetUID())
 	})
 }
 
@@ -110,11 +107,7 @@ func (p *Pass[T]) revisionLabels(r *revision.Revision) labels.Set {
 
 // Create creates a pod of a revision, once shape has given it its place.
 func (p *Pass[T]) Create(ctx context.Context, r *revision.Revision, shape func(*corev1.Pod)) error {
-	t := r.Template.DeepCopy()
-	pod := &corev1.Pod{Spec: t.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: p.Set.GetNamespace(), GenerateName: p.Set.GetName() + "-", OwnerReferences: []metav1.OwnerReference{p.c.ref(p.Set)},
-		Labels: labels.Merge(t.Labels, p.revisionLabels(r)), Annotations: t.Annotations, Finalizers: t.Finalizers,
-	}}
+	pod := podowner.NewPod(p.Set.GetNamespace(), p.c.ref(p.Set), r.Template, p.revisionLabels(r))
 	shape(pod)
 	inplace.Prepare(pod, p.m.spec.Hooks, p.Now)
 	pod, err := p.c.pods.Create(ctx, pod)
