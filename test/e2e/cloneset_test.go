@@ -310,3 +310,22 @@ func TestCloneSetSparesTheClaimsOfAPodThatWasCopied(t *testing.T) {
 		t.Error("the original's claim was deleted")
 	}
 }
+
+// The set overwrites this label, which a manifest made from a ReplicaSet selects by.
+func TestCloneSetMakesNoPodThatItWouldDisown(t *testing.T) {
+	t.Parallel()
+	r := cloneRig{harness.New(t)}
+	r.MustApply(strings.ReplaceAll(cloneManifest(""), "app: web", "app: web, pod-template-hash: abc"))
+	r.awaitCondition(kruise.CloneSetConditionFailedScale, "FailedScale")
+	if pods := harness.List[*corev1.Pod](r.Env); len(pods) > 0 {
+		t.Errorf("%d pods were made", len(pods))
+	}
+}
+
+func TestCloneSetReportsPodsThatAdmissionRelabels(t *testing.T) {
+	t.Parallel()
+	r := cloneRig{harness.New(t)}
+	r.MustApply(spreadManifest("apps.kruise.io/v1alpha1", "CloneSet", "patch: {metadata: {labels: {app: other}}}", "") + "\n---\n" + cloneManifest(""))
+	r.awaitCondition(kruise.CloneSetConditionFailedScale, "FailedScale")
+	harness.AwaitList(r.Env, "", "to be taken back", func(pods []*corev1.Pod) bool { return len(pods) == 0 })
+}

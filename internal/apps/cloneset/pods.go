@@ -60,6 +60,9 @@ func (t *tracker) create(ctx context.Context, id string, from *revision.Revision
 	pod.Name, pod.Labels[v1alpha1.CloneSetInstanceID] = t.podName(id), id
 	inplace.AddGate(pod, pub.InPlaceUpdateReady)
 	inplace.Prepare(pod, t.hooks, time.Now())
+	if err := podowner.CheckSelected(t.selector, pod); err != nil {
+		return err
+	}
 	for i := range t.spec.VolumeClaimTemplates {
 		name, err := t.ensureClaim(ctx, &t.spec.VolumeClaimTemplates[i], id)
 		if err != nil {
@@ -70,6 +73,10 @@ func (t *tracker) create(ctx context.Context, id string, from *revision.Revision
 	pod, err := t.pods.Create(ctx, pod)
 	if err != nil {
 		return fmt.Errorf("creating a pod: %w", err)
+	}
+	// Admission can change labels too, as by a WorkloadSpread's patch.
+	if err := podowner.CheckSelected(t.selector, pod); err != nil {
+		return errors.Join(err, t.pods.Delete(ctx, pod))
 	}
 	// If this fails, tending the pod opens its gates, or reports why it cannot.
 	_ = t.driver.Open(ctx, pod)

@@ -4,6 +4,7 @@ package podowner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,6 +26,17 @@ func NewPod(namespace string, owner metav1.OwnerReference, template *corev1.PodT
 		Namespace: namespace, GenerateName: owner.Name + "-", OwnerReferences: []metav1.OwnerReference{owner},
 		Labels: labels.Merge(t.Labels, further), Annotations: t.Annotations, Finalizers: t.Finalizers,
 	}}
+}
+
+// CheckSelected refuses a new pod that its set would release at once, and so make again without end.
+func CheckSelected(selector labels.Selector, pod *corev1.Pod) error {
+	requirements, _ := selector.Requirements()
+	for _, r := range requirements {
+		if !r.Matches(labels.Set(pod.Labels)) {
+			return fmt.Errorf("spec.selector asks for %s, but that label is changed when a pod is created", r.String())
+		}
+	}
+	return nil
 }
 
 // Orphans returns a lookup of the pods in a namespace that have no controller.

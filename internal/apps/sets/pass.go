@@ -110,6 +110,9 @@ func (p *Pass[T]) Create(ctx context.Context, r *revision.Revision, shape func(*
 	pod := podowner.NewPod(p.Set.GetNamespace(), p.c.ref(p.Set), r.Template, p.revisionLabels(r))
 	shape(pod)
 	inplace.Prepare(pod, p.m.spec.Hooks, p.Now)
+	if err := podowner.CheckSelected(p.m.selector, pod); err != nil {
+		return err
+	}
 	pod, err := p.c.pods.Create(ctx, pod)
 	if err != nil {
 		return err
