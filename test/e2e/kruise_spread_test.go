@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
@@ -291,4 +292,28 @@ func TestUnitedDeploymentKeepsItsWorkloadBesideAnOlderOrphan(t *testing.T) {
 	e.Must(harness.Update(e, "older", func(d *appsv1.Deployment) { d.Labels = map[string]string{kruise.SubsetNameLabelKey: "a"} }))
 	e.MustApply(unitedManifest("deploymentTemplate", 4, "app", "", "", ""))
 	harness.Await(e, own.Name, "to grow", func(d *appsv1.Deployment) bool { return *d.Spec.Replicas == 2 })
+}
+
+func TestSpreadLeavesAnotherSpreadsPodsAlone(t *testing.T) {
+	e := spreadEnv(t, 64)
+	filtered := func(selector string) string {
+		return spreadManifest("apps/v1", "Deployment", "", "", "targetFilter: {selector: "+selector+"}")
+	}
+	e.MustApply(filtered("{matchLabels: {app: web}}") + "\n---\n" + spreadDeployment(1, "app"))
+	before := spreadAwait(e, "app", 1, 0, 0)[0]
+	e.MustApply(strings.NewReplacer("name: ws", "name: rival", "key: zone", "key: rack").Replace(filtered("{matchExpressions: [{key: app, operator: Exists}]}")))
+	harness.Await(e, "rival", "to have counted", func(ws *kruise.WorkloadSpread) bool { return ws.Status.ObservedGeneration == ws.Generation })
+	harness.Annotate[*corev1.Pod](e, before.Name, "last", "yes")
+	history, err := e.Clientset.CoreV1().Pods(e.Namespace).Watch(e.Ctx, metav1.ListOptions{ResourceVersion: before.ResourceVersion})
+	e.Must(err)
+	defer history.Stop()
+	for event := range history.ResultChan() {
+		marks := event.Object.(*corev1.Pod).Annotations
+		if marks[corev1.PodDeletionCost] != "200" {
+			t.Fatalf("the pod was given %v", marks)
+		} else if marks["last"] != "" {
+			return
+		}
+	}
+	t.Error("the watch ended early")
 }

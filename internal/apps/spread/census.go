@@ -15,6 +15,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
+	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/engine/divide"
 	"fairlead.dev/fairlead/internal/kube"
@@ -55,7 +56,7 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		}
 		index, place := matchOf(ws, pod)
 		if index < 0 {
-			if first := claimant(rivals, pod, lineage); first == nil || first.Name != ws.Name {
+			if first := claimant(rivals, pod, lineage); first == nil || first.Name != ws.Name || steeredBy(rivals, pod, lineage) {
 				continue
 			}
 		}
@@ -76,6 +77,15 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 	})
 	result.place(c.nodes)
 	return result, nil
+}
+
+// steeredBy reports whether one of the spreads has the pod already. Two that both
+// counted it would overwrite each other's deletion cost without end.
+func steeredBy(all []*spread, pod *corev1.Pod, lineage owners.Lineage) bool {
+	return slices.ContainsFunc(all, func(ws *spread) bool {
+		index, _ := matchOf(ws, pod)
+		return index >= 0 && lineage.Includes(targetOf(ws))
+	})
 }
 
 func revisionOf(replicaSet *kube.Unstructured) int {
