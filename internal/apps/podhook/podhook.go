@@ -58,6 +58,7 @@ func For(c *kube.Cluster) *Hook {
 	return kube.Shared(c, func() *Hook {
 		h := &Hook{cluster: c, policies: map[string]policies{}}
 		h.reach = webhook.NewReach("pod-policies", h.needed)
+		h.reach.Coarsen = wholeNamespace
 		return h
 	})
 }

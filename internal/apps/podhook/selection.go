@@ -43,6 +43,16 @@ func (s Selection) member() string {
 	return string(text)
 }
 
+// wholeNamespace widens a member within its namespace, so that however much a
+// tenant selects, the pods of namespaces without policies do not depend on Fairlead.
+func wholeNamespace(member string) string {
+	var s Selection
+	if json.Unmarshal([]byte(member), &s) != nil || s.Namespace == "" {
+		return member
+	}
+	return Selection{Namespace: s.Namespace}.member()
+}
+
 // scopes makes one scope for each selector of namespaces, whose labels CEL cannot see.
 func (h *Hook) scopes(reached []string) (scopes []webhook.Scope) {
 	groups := map[string][]Selection{"": nil}
@@ -82,18 +92,24 @@ func (h *Hook) scopes(reached []string) (scopes []webhook.Scope) {
 }
 
 // expressions says in CEL what the selections select, as exactly as there is room for.
-func expressions(selections []Selection) (alternatives []string) {
-	var namespaces []string
+func expressions(selections []Selection) []string {
+	var exact, coarse, namespaces []string
 	for _, s := range selections {
-		alternatives, namespaces = append(alternatives, s.expression()), append(namespaces, s.Namespace)
+		if exact = append(exact, s.expression()); s.Namespace == "" {
+			coarse = append(coarse, s.expression())
+		} else {
+			namespaces = append(namespaces, s.Namespace)
+		}
 	}
-	if len(alternatives) <= maxAlternatives && len(strings.Join(alternatives, "")) <= maxExpression {
-		return alternatives
+	if slices.Sort(namespaces); namespaces != nil {
+		coarse = append(coarse, "request.namespace in "+list(slices.Compact(namespaces)))
 	}
-	if slices.Sort(namespaces); namespaces[0] == "" {
-		return []string{"true"}
+	for _, alternatives := range [][]string{exact, coarse} {
+		if len(alternatives) <= maxAlternatives && len(strings.Join(alternatives, "")) <= maxExpression {
+			return alternatives
+		}
 	}
-	return []string{"request.namespace in " + list(slices.Compact(namespaces))}
+	return []string{"true"}
 }
 
 func (s Selection) expression() string {

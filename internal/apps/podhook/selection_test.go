@@ -32,6 +32,11 @@ func TestScopesWidenWhenThereIsNoRoom(t *testing.T) {
 		"many selectors of pods": {
 			many(maxAlternatives+1, func(i int) Selection { return Selection{Namespace: fmt.Sprint("n", i%2), Pods: labelled(i)} }), 1, `(request.namespace in ["n0","n1"])`,
 		},
+		"a tenant's many, beside one for all namespaces": {
+			append(many(maxAlternatives, func(i int) Selection { return Selection{Namespace: "n", Pods: labelled(i)} }), Selection{Pods: labelled(7)}.member()),
+			1, `in ["7"]) || (request.namespace in ["n"])`,
+		},
+		"a coarsened member": {[]string{wholeNamespace(Selection{Namespace: "a", Pods: labelled(1)}.member())}, 1, `(request.namespace == "a")`},
 		"many selectors of namespaces": {
 			many(maxNamespaceSelectors+1, func(i int) Selection { return Selection{Namespaces: labelled(i), Pods: labelled(i)} }), maxNamespaceSelectors + 1, `in ["16"])`,
 		},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,7 +49,7 @@ func TestReachWidensAtOnceAndNarrowsLate(t *testing.T) {
 			t.Fatalf("%s: reached %v, want %v", why, got, want)
 		}
 	}
-	stored.promise("r", []string{"stored", "refused"}, start)
+	stored.promise(reach, []string{"stored", "refused"}, start)
 	expect("the leader has seen neither object", time.Second, "refused", "stored")
 	needed = []string{"stored", "older"}
 	expect("the promise has run out", promise, "older", "stored")
@@ -56,8 +57,27 @@ func TestReachWidensAtOnceAndNarrowsLate(t *testing.T) {
 		needed = append(needed, fmt.Sprint(i))
 	}
 	expect("too many to list", promise, Everywhere)
-	stored.promise("r", []string{"another"}, start.Add(promise))
+	stored.promise(reach, []string{"another"}, start.Add(promise))
 	needed = needed[:1]
 	expect("a promise is among them", promise+time.Second, Everywhere)
 	expect("few again", 2*promise, "stored")
+}
+
+func TestACrowdedReachCoarsensBeforeItGoesEverywhere(t *testing.T) {
+	needed := []string{"b/small", "a/" + strings.Repeat("x", maxBytes)}
+	reach, stored, start := NewReach("r", func() []string { return needed }), reached{}, time.Unix(1e9, 0)
+	reach.Coarsen = func(member string) string { return member[:1] }
+	expect := func(want ...string) {
+		t.Helper()
+		if got := stored.of(reach); !slices.Equal(got, want) {
+			t.Fatalf("reached %.20q, want %v", got, want)
+		}
+	}
+	stored.promise(reach, needed, start)
+	expect("a", "b")
+	stored.settle([]*Reach{reach}, start.Add(promise))
+	expect("a", "b")
+	needed = needed[:1]
+	stored.settle([]*Reach{reach}, start.Add(promise))
+	expect("b/small")
 }

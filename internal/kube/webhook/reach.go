@@ -35,6 +35,10 @@ const (
 // that needs the member. Only the leader takes away, and late. It is stored with
 // the registration, so a restart changes nothing.
 type Reach struct {
+	// Coarsen, if set, returns a member that covers the given one, and others like
+	// it. It is tried before Everywhere, and must be set before the Reach is used.
+	Coarsen func(member string) string
+
 	name      string
 	needed    func() []string
 	registrar *Registrar
@@ -106,7 +110,7 @@ func (r *Reach) Announce(ctx context.Context, members, notes []string) error {
 func (r *Reach) add(ctx context.Context, members, notes []string) error {
 	backoff := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1, Steps: 15}
 	err := retry.OnError(backoff, raced, func() error {
-		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r.name, members, time.Now()) }, notes...)
+		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r, members, time.Now()) }, notes...)
 	})
 	if err == nil {
 		err = retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, func() error { return r.registrar.Probe(ctx) })
@@ -136,26 +140,44 @@ func (all reached) of(reach *Reach) []string {
 	return slices.Sorted(maps.Keys(all[reach.name]))
 }
 
-func crowded(members []string) bool {
+func crowded(members map[string]int64) bool {
 	size := 0
-	for _, member := range members {
+	for member := range members {
 		size += len(member)
 	}
-	return len(members) > maxMembers || size > maxBytes
+	_, full := members[Everywhere]
+	return full || len(members) > maxMembers || size > maxBytes
 }
 
-func (all reached) promise(name string, members []string, now time.Time) {
-	if all[name] == nil {
-		all[name] = map[string]int64{}
-	}
-	if _, full := all[name][Everywhere]; full || crowded(slices.Concat(slices.Collect(maps.Keys(all[name])), members)) {
-		all[name], members = map[string]int64{Everywhere: all[name][Everywhere]}, []string{Everywhere}
-	}
-	for _, member := range members {
-		if all[name][member] < now.Add(promise/2).Unix() {
-			all[name][member] = now.Add(promise).Unix()
+// fit returns members, or as few wider ones as there is room for.
+func (r *Reach) fit(members map[string]int64) map[string]int64 {
+	for _, widen := range []func(string) string{r.Coarsen, func(string) string { return Everywhere }} {
+		if widen != nil && crowded(members) {
+			wider := map[string]int64{}
+			for member, until := range members {
+				member = widen(member)
+				wider[member] = max(wider[member], until)
+			}
+			members = wider
 		}
 	}
+	return members
+}
+
+func (all reached) promise(reach *Reach, members []string, now time.Time) {
+	stored := all[reach.name]
+	if stored == nil {
+		stored = map[string]int64{}
+	}
+	if _, full := stored[Everywhere]; full {
+		members = []string{Everywhere}
+	}
+	for _, member := range members {
+		if stored[member] < now.Add(promise/2).Unix() {
+			stored[member] = now.Add(promise).Unix()
+		}
+	}
+	all[reach.name] = reach.fit(stored)
 }
 
 // settle keeps the members that are needed or promised, and returns when the
@@ -168,19 +190,15 @@ func (all reached) settle(reaches []*Reach, now time.Time) (next time.Time) {
 		for member := range needed {
 			members[member] = stored[reach.name][member]
 		}
-		var last int64
 		for member, until := range stored[reach.name] {
-			if last = max(last, until); until > now.Unix() && !needed.Has(member) {
+			if until > now.Unix() && !needed.Has(member) {
 				members[member] = until
 				if end := time.Unix(until, 0); next.IsZero() || end.Before(next) {
 					next = end
 				}
 			}
 		}
-		if _, full := members[Everywhere]; full || crowded(slices.Collect(maps.Keys(members))) {
-			members = map[string]int64{Everywhere: last}
-		}
-		if len(members) > 0 {
+		if members = reach.fit(members); len(members) > 0 {
 			all[reach.name] = members
 		}
 	}
