@@ -223,6 +223,10 @@ func (d *Driver) carryOn(ctx context.Context, pod *corev1.Pod) (_ *corev1.Pod, a
 			return nil, again, err
 		}
 		pod, state.NextContainerResources, state.UpdateResources = pod.DeepCopy(), nil, true
+		state.ResizedTo = map[string]corev1.ResourceRequirements{}
+		for _, c := range pod.Spec.Containers {
+			state.ResizedTo[c.Name] = c.Resources
+		}
 		state.store(pod)
 	case len(state.NextContainerImages) > 0 && state.batchReady(pod):
 		pod = pod.DeepCopy()

@@ -187,3 +187,26 @@ func TestOthersHoldsOutlastTheLifecycle(t *testing.T) {
 		t.Errorf("the holds are %s", message())
 	}
 }
+
+// An infeasible update has its pod recreated, and a CloneSet's claims go with the pod.
+func TestSomeoneElsesResizeIsNoUpdate(t *testing.T) {
+	sized := func(cpus int) *corev1.PodTemplateSpec {
+		return parse(t, "", fmt.Sprintf("{name: c, image: v1, resources: {requests: {cpu: %d}}}", cpus))
+	}
+	refuse := func(pod *corev1.Pod) {
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.PodResizePending, Reason: corev1.PodReasonInfeasible})
+	}
+	s := run(t, sized(1))
+	s.update(sized(2), 0)
+	s.expect("v1", true)
+	own := s.pods["p"].DeepCopy()
+	if refuse(own); !inplace.Infeasible(own) {
+		t.Error("the update's own resize is not found infeasible")
+	}
+	s.kubelet("p", true)
+	later := s.pods["p"].DeepCopy()
+	later.Spec.Containers[0].Resources = sized(99).Spec.Containers[0].Resources
+	if refuse(later); inplace.Infeasible(later) || inplace.Updating(later) {
+		t.Error("a later resize is taken for the update's")
+	}
+}

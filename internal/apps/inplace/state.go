@@ -27,6 +27,8 @@ type State struct {
 	NextContainerResources map[string]corev1.ResourceRequirements `json:"nextContainerResources,omitempty"`
 	PreCheckBeforeNext     *PreCheck                              `json:"preCheckBeforeNext,omitempty"`
 	ContainerBatchesRecord []Batch                                `json:"containerBatchesRecord,omitempty"`
+	// ResizedTo holds each container's amounts as the update left them, to tell its resize from a later one.
+	ResizedTo map[string]corev1.ResourceRequirements `json:"resizedTo,omitempty"`
 }
 
 // Run identifies one run of a container. The container's ID tells of a restart
@@ -116,6 +118,7 @@ func (s *State) Landed(pod *corev1.Pod) bool {
 	if seen := pod.Status.ObservedGeneration; seen != 0 && seen < pod.Generation && len(pod.Status.ContainerStatuses) > 0 {
 		return false
 	}
+	resizing := s.ownsResize(pod)
 	for _, c := range pod.Spec.Containers {
 		status, _ := podutil.GetContainerStatus(pod.Status.ContainerStatuses, c.Name)
 		if last, changed := s.LastContainerStatuses[c.Name]; changed {
@@ -124,12 +127,20 @@ func (s *State) Landed(pod *corev1.Pod) bool {
 				return false
 			}
 		}
-		if has := status.Resources; s.UpdateResources && has != nil &&
+		if has := status.Resources; resizing && has != nil &&
 			(!sameAmounts(has.Requests, c.Resources.Requests) || !sameAmounts(has.Limits, c.Resources.Limits)) {
 			return false
 		}
 	}
 	return true
+}
+
+// ownsResize reports whether the pod's amounts are this update's doing, and not, say, an autoscaler's.
+func (s *State) ownsResize(pod *corev1.Pod) bool {
+	return s.UpdateResources && !slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool {
+		left, known := s.ResizedTo[c.Name]
+		return known && (!sameAmounts(left.Requests, c.Resources.Requests) || !sameAmounts(left.Limits, c.Resources.Limits))
+	})
 }
 
 // shortName undoes what runtimes add to an image's name.
@@ -141,7 +152,7 @@ func shortName(image string) string {
 func Infeasible(pod *corev1.Pod) bool {
 	_, c := podutil.GetPodCondition(&pod.Status, corev1.PodResizePending)
 	return c != nil && c.Reason == corev1.PodReasonInfeasible && (c.ObservedGeneration == 0 || c.ObservedGeneration == pod.Generation) &&
-		stateOf(pod).UpdateResources && Updating(pod)
+		new(stateOf(pod)).ownsResize(pod) && Updating(pod)
 }
 
 // start writes a change into pod, as far as it can be written at once.
