@@ -373,3 +373,20 @@ func TestSetsOfAUnitedDeploymentDrawOnQuota(t *testing.T) {
 	r.Must(harness.Update(r.Env, "s", func(ud *kruisealpha.UnitedDeployment) { ud.Spec.Replicas = new(int32(3)) }))
 	r.awaitMix("app=s", 1, 2)
 }
+
+// The pod has no node, so that the test can speak for its kubelet.
+func TestSetsReplaceAPodWhoseKubeletCannotResizeIt(t *testing.T) {
+	r := newSetsRig(t, 0)
+	const sized, strategy = "a, resources: {requests: {cpu: %d}}", "updateStrategy: {rollingUpdate: {podUpdatePolicy: InPlaceIfPossible}}"
+	r.stateful(fmt.Sprintf(sized, 1), strategy)
+	first := harness.Await(r.Env, "s-0", "to exist", func(*corev1.Pod) bool { return true })
+	r.stateful(fmt.Sprintf(sized, 2), strategy)
+	harness.Await(r.Env, "s-0", "to be resized", func(pod *corev1.Pod) bool {
+		return pod.UID == first.UID && pod.Spec.Containers[0].Resources.Requests.Cpu().Value() == 2
+	})
+	r.Must(harness.UpdateStatus(r.Env, "s-0", func(pod *corev1.Pod) {
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "c", Image: "a", Resources: &first.Spec.Containers[0].Resources}}
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.PodResizePending, Status: corev1.ConditionTrue, Reason: corev1.PodReasonInfeasible})
+	}))
+	harness.Await(r.Env, "s-0", "to be replaced", func(pod *corev1.Pod) bool { return pod.UID != first.UID })
+}

@@ -197,7 +197,8 @@ func (p *Pass[T]) Tend(ctx context.Context, style Style) error {
 	return All(ctx, due, func(ctx context.Context, m *Member) (err error) {
 		m.again, err = p.c.driver.Tend(ctx, m.Pod, p.m.spec.Hooks)
 		// An old pod has another update coming, which may undo the resize.
-		if errors.Is(err, inplace.ErrUnresizable) && !style.Only && m.Seen.Updated {
+		stuck := errors.Is(err, inplace.ErrUnresizable) || err == nil && inplace.Infeasible(m.Pod)
+		if stuck && !style.Only && m.Seen.Updated {
 			if err = nil; !m.Seen.Marked {
 				err = p.c.driver.Mark(ctx, m.Pod)
 			}
