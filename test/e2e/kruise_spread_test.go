@@ -317,3 +317,15 @@ func TestSpreadLeavesAnotherSpreadsPodsAlone(t *testing.T) {
 	}
 	t.Error("the watch ended early")
 }
+
+// Argo CD reads the stored defaults.
+func TestUnitedDeploymentStoresItsSetsDefaults(t *testing.T) {
+	e := spreadEnv(t, 64)
+	for _, image := range []string{"app:1", "app:2"} {
+		e.MustApply(unitedManifest("cloneSetTemplate", 2, image, "", "", ""))
+		spreadAwait(e, image, 1, 1, 0)
+		if spec := harness.List[*kruise.CloneSet](e)[0].Spec; spec.UpdateStrategy.MaxUnavailable == nil || spec.RevisionHistoryLimit == nil {
+			t.Errorf("with %s the set is %+v", image, spec)
+		}
+	}
+}

@@ -252,6 +252,7 @@ func (p *pass) applyTo(ctx context.Context, s *part) error {
 		return nil
 	}
 	w.resize(s.share, s.partition)
+	w.setDefaults()
 	return p.drivers[w.field].save(ctx, w)
 }
 

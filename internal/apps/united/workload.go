@@ -18,6 +18,8 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
+	"fairlead.dev/fairlead/internal/apps/cloneset"
+	"fairlead.dev/fairlead/internal/apps/statefulset"
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -90,6 +92,17 @@ func (w workload) subset() string { return w.meta.Labels[v1alpha1.SubsetNameLabe
 func (w workload) resize(replicas, partition int32) {
 	if *w.replicas = &replicas; w.hold != nil {
 		w.hold(partition)
+	}
+}
+
+// setDefaults stands in for the admission of Fairlead's own kinds, which the manager's writes skip.
+// It leaves the pod template alone: a pull policy that followed the image's tag would have pods recreated.
+func (w workload) setDefaults() {
+	switch set := w.Object.(type) {
+	case *v1alpha1.CloneSet:
+		cloneset.Default(&set.Spec)
+	case *v1beta1.StatefulSet:
+		set.Spec = statefulset.Defaulted(set.Spec)
 	}
 }
 
