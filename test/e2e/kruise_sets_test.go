@@ -390,3 +390,29 @@ func TestSetsReplaceAPodWhoseKubeletCannotResizeIt(t *testing.T) {
 	}))
 	harness.Await(r.Env, "s-0", "to be replaced", func(pod *corev1.Pod) bool { return pod.UID != first.UID })
 }
+
+func TestSetsOfAUnitedDeploymentDoNotOutgrowTheirQuota(t *testing.T) {
+	r := parallelGateRig(t, 1)
+	apply := func(cpus int) {
+		r.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: UnitedDeployment, metadata: {name: s}, spec: {replicas: 1, selector: {matchLabels: {app: s}},
+			topology: {subsets: [{name: a}]}, template: {cloneSetTemplate: {metadata: {labels: {` + gateQueued + `}},
+			spec: {updateStrategy: {type: InPlaceIfPossible}, template: {metadata: {labels: {app: s}}, spec: {` + gateContainers(cpus) + `}}}}}}}`)
+	}
+	apply(1)
+	r.awaitMix("app=s", 1, 0)
+	apply(2)
+	r.awaitMix("app=s", 0, 1)
+}
+
+func TestSetsOfKubernetesOwnKindsInAUnitedDeploymentAreQueued(t *testing.T) {
+	for template, admitted := range map[string]int{"deploymentTemplate": 1, "statefulSetTemplate": 0} {
+		t.Run(template, func(t *testing.T) {
+			r := parallelGateRig(t, 1)
+			r.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: UnitedDeployment, metadata: {name: s}, spec: {replicas: 2, selector: {matchLabels: {app: s}},
+				topology: {subsets: [{name: a}]}, template: {` + template + `: {metadata: {labels: {` + gateQueued + `}},
+				spec: {template: {metadata: {labels: {app: s}}, spec: {` + gateContainers(1) + `}}}}}}}`)
+			r.awaitMix("app=s", admitted, 1)
+			r.Must(harness.Update(r.Env, "s", func(ud *kruisealpha.UnitedDeployment) { ud.Spec.RevisionHistoryLimit = new(int32(3)) }))
+		})
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -22,7 +23,7 @@ import (
 // template alone, then each subset that has a patch or may have an immutable field changed.
 func rehearse(ctx context.Context, c *kube.Cluster, ud *united, template workload) (field.ErrorList, error) {
 	resource := kube.ResourceOf(c.KindOf(template.Object))
-	try := func(s *v1alpha1.Subset, stored *metav1.ObjectMeta) (causes []metav1.StatusCause, err error) {
+	try := func(s *v1alpha1.Subset, stored *kube.Unstructured) (causes []metav1.StatusCause, err error) {
 		w, err := render(ud, template, s, "rehearsal")
 		if err != nil {
 			return []metav1.StatusCause{{Field: "spec.template", Message: err.Error()}}, nil
@@ -32,8 +33,11 @@ func rehearse(ctx context.Context, c *kube.Cluster, ud *united, template workloa
 		collection := path.Join("/apis", resource.Group, resource.Version, "namespaces", ud.Namespace, resource.Plural)
 		request := c.Clientset.Discovery().RESTClient().Post().AbsPath(collection)
 		if w.meta.Name = ""; stored != nil {
-			w.meta.Name, w.meta.ResourceVersion = stored.Name, stored.ResourceVersion
-			request = c.Clientset.Discovery().RESTClient().Put().AbsPath(collection, stored.Name)
+			// A queued StatefulSet may not change its size.
+			size, _ := owners.Replicas(stored)
+			w.resize(int32(size), 0)
+			w.meta.Name, w.meta.ResourceVersion = stored.GetName(), stored.GetResourceVersion()
+			request = c.Clientset.Discovery().RESTClient().Put().AbsPath(collection, stored.GetName())
 		}
 		body, err := json.Marshal(w.Object)
 		if err != nil {
@@ -77,7 +81,7 @@ func rehearse(ctx context.Context, c *kube.Cluster, ud *united, template workloa
 		if j := slices.IndexFunc(existing, func(w *kube.Unstructured) bool {
 			return metav1.IsControlledBy(w, ud) && w.GetLabels()[v1alpha1.SubsetNameLabelKey] == s.Name
 		}); j >= 0 {
-			if causes, err := try(s, &metav1.ObjectMeta{Name: existing[j].GetName(), ResourceVersion: existing[j].GetResourceVersion()}); err != nil || len(causes) > 0 {
+			if causes, err := try(s, existing[j]); err != nil || len(causes) > 0 {
 				return blame(causes, inTemplate), err
 			}
 		}

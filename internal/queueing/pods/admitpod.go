@@ -29,7 +29,7 @@ func Hooks(c *kube.Cluster, rules *claim.Rules) (hooks []webhook.Hook) {
 		if on(p.framework) {
 			admit := parentAdmission{p, rules}.admit
 			hook := rules.Select(webhook.ForResources("queued."+p.resource.Name(), []kube.Resource{p.resource}, admit, webhook.Create, webhook.Update))
-			hook.Own = p.resource.Group == kruise.GroupName // the manager makes these for a UnitedDeployment
+			hook.Own = true // the manager makes such parents for a UnitedDeployment
 			hooks = append(hooks, hook)
 		}
 	}
