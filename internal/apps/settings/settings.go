@@ -8,6 +8,9 @@ import (
 	"strconv"
 )
 
+// ConfigMap, in the manager's namespace, holds an administrator's allow-lists.
+const ConfigMap = "kruise-configuration"
+
 // Gate is one of OpenKruise's feature gates that changes what a manifest does.
 type Gate string
 

@@ -22,11 +22,8 @@ import (
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
-// Where an administrator lists the annotations that sets may put on pods.
-const (
-	allowListMap = "kruise-configuration"
-	allowListKey = "SidecarSet_PatchPodMetadata_WhiteList"
-)
+// allowListKey is where an administrator lists the annotations that sets may put on pods.
+const allowListKey = "SidecarSet_PatchPodMetadata_WhiteList"
 
 var specPath = field.NewPath("spec")
 
@@ -113,7 +110,7 @@ func (all *catalog) check(ctx context.Context, next, old *v1beta1.SidecarSet) (f
 		for _, key := range slices.Sorted(maps.Keys(patch.Annotations)) {
 			if !slices.ContainsFunc(allowed, func(pattern *regexp.Regexp) bool { return pattern.MatchString(key) }) {
 				problems = append(problems, field.Forbidden(specPath.Child("patchPodMetadata").Index(i).Child("annotations").Key(key),
-					fmt.Sprintf("not allowed by %s in the ConfigMap %s/%s", allowListKey, all.settings.Namespace, allowListMap)))
+					fmt.Sprintf("not allowed by %s in the ConfigMap %s/%s", allowListKey, all.settings.Namespace, settings.ConfigMap)))
 			}
 		}
 	}
@@ -121,14 +118,14 @@ func (all *catalog) check(ctx context.Context, next, old *v1beta1.SidecarSet) (f
 }
 
 func (all *catalog) allowedKeys(ctx context.Context, s *v1beta1.SidecarSet) (patterns []*regexp.Regexp, err error) {
-	stored, err := kube.ClientFor[*corev1.ConfigMap](all.cluster).Fetch(ctx, all.settings.Namespace, allowListMap)
+	stored, err := kube.ClientFor[*corev1.ConfigMap](all.cluster).Fetch(ctx, all.settings.Namespace, settings.ConfigMap)
 	if apierrors.IsNotFound(err) || err == nil && stored.Data[allowListKey] == "" {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	unreadable := func(err error) error {
-		return fmt.Errorf("%s in the ConfigMap %s/%s: %w", allowListKey, all.settings.Namespace, allowListMap, err)
+		return fmt.Errorf("%s in the ConfigMap %s/%s: %w", allowListKey, all.settings.Namespace, settings.ConfigMap, err)
 	}
 	var list struct {
 		Rules []struct {

@@ -68,7 +68,7 @@ type spreads struct {
 
 func shared(c *kube.Cluster, s settings.Settings) *spreads {
 	return kube.Shared(c, func() *spreads {
-		store, key := kube.Watch[*spread](c), kube.Key{Namespace: s.Namespace, Name: "kruise-configuration"}
+		store, key := kube.Watch[*spread](c), kube.Key{Namespace: s.Namespace, Name: settings.ConfigMap}
 		configuration := kube.WatchOne[*corev1.ConfigMap](c, key)
 		return &spreads{cluster: c, store: store, inNamespace: store.InNamespace(), owners: owners.For(c), allowList: func() string {
 			if stored, ok := configuration.Get(key); ok {
