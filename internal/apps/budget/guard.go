@@ -131,10 +131,15 @@ func (g *guard) updating(ctx context.Context, in webhook.Request[*corev1.Pod]) (
 	if version := in.Object.ResourceVersion; version != "" && version != in.Old.ResourceVersion {
 		return nil, nil
 	}
-	if op, disrupts := classify(in.Old, in.Object); disrupts {
-		return nil, g.ask(ctx, in.Old, op, in.DryRun)
+	op, disrupts := classify(in.Old, in.Object)
+	if !disrupts {
+		return nil, nil
 	}
-	return nil, nil
+	// The request and that cache may also be behind together, and then storage refuses the attempt.
+	if live, err := g.pods.Fetch(ctx, in.Old.Namespace, in.Old.Name); err == nil && live.ResourceVersion != in.Old.ResourceVersion {
+		return nil, nil
+	}
+	return nil, g.ask(ctx, in.Old, op, in.DryRun)
 }
 
 // classify says which operation a change to a pod is, if any.
