@@ -373,3 +373,46 @@ func TestSetsOfAUnitedDeploymentDrawOnQuota(t *testing.T) {
 	r.Must(harness.Update(r.Env, "s", func(ud *kruisealpha.UnitedDeployment) { ud.Spec.Replicas = new(int32(3)) }))
 	r.awaitMix("app=s", 1, 2)
 }
+
+// The pod has no node, so that the test can speak for its kubelet.
+func TestSetsReplaceAPodWhoseKubeletCannotResizeIt(t *testing.T) {
+	r := newSetsRig(t, 0)
+	const sized, strategy = "a, resources: {requests: {cpu: %d}}", "updateStrategy: {rollingUpdate: {podUpdatePolicy: InPlaceIfPossible}}"
+	r.stateful(fmt.Sprintf(sized, 1), strategy)
+	first := harness.Await(r.Env, "s-0", "to exist", func(*corev1.Pod) bool { return true })
+	r.stateful(fmt.Sprintf(sized, 2), strategy)
+	harness.Await(r.Env, "s-0", "to be resized", func(pod *corev1.Pod) bool {
+		return pod.UID == first.UID && pod.Spec.Containers[0].Resources.Requests.Cpu().Value() == 2
+	})
+	r.Must(harness.UpdateStatus(r.Env, "s-0", func(pod *corev1.Pod) {
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "c", Image: "a", Resources: &first.Spec.Containers[0].Resources}}
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.PodResizePending, Status: corev1.ConditionTrue, Reason: corev1.PodReasonInfeasible})
+	}))
+	harness.Await(r.Env, "s-0", "to be replaced", func(pod *corev1.Pod) bool { return pod.UID != first.UID })
+}
+
+func TestSetsOfAUnitedDeploymentDoNotOutgrowTheirQuota(t *testing.T) {
+	r := parallelGateRig(t, 1)
+	apply := func(cpus int) {
+		r.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: UnitedDeployment, metadata: {name: s}, spec: {replicas: 1, selector: {matchLabels: {app: s}},
+			topology: {subsets: [{name: a}]}, template: {cloneSetTemplate: {metadata: {labels: {` + gateQueued + `}},
+			spec: {updateStrategy: {type: InPlaceIfPossible}, template: {metadata: {labels: {app: s}}, spec: {` + gateContainers(cpus) + `}}}}}}}`)
+	}
+	apply(1)
+	r.awaitMix("app=s", 1, 0)
+	apply(2)
+	r.awaitMix("app=s", 0, 1)
+}
+
+func TestSetsOfKubernetesOwnKindsInAUnitedDeploymentAreQueued(t *testing.T) {
+	for template, admitted := range map[string]int{"deploymentTemplate": 1, "statefulSetTemplate": 0} {
+		t.Run(template, func(t *testing.T) {
+			r := parallelGateRig(t, 1)
+			r.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: UnitedDeployment, metadata: {name: s}, spec: {replicas: 2, selector: {matchLabels: {app: s}},
+				topology: {subsets: [{name: a}]}, template: {` + template + `: {metadata: {labels: {` + gateQueued + `}},
+				spec: {template: {metadata: {labels: {app: s}}, spec: {` + gateContainers(1) + `}}}}}}}`)
+			r.awaitMix("app=s", admitted, 1)
+			r.Must(harness.Update(r.Env, "s", func(ud *kruisealpha.UnitedDeployment) { ud.Spec.RevisionHistoryLimit = new(int32(3)) }))
+		})
+	}
+}

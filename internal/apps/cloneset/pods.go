@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/inplace"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
@@ -56,16 +56,13 @@ func (t *tracker) creations(plan rollout.Plan) (tasks []task) {
 }
 
 func (t *tracker) create(ctx context.Context, id string, from *revision.Revision) error {
-	made := from.Template.DeepCopy()
-	pod := &corev1.Pod{Spec: made.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: t.key.Namespace, Name: t.podName(id), GenerateName: t.podName(""),
-		Labels: made.Labels, Annotations: made.Annotations, Finalizers: made.Finalizers,
-		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(t.set, kind)},
-	}}
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, v1alpha1.CloneSetInstanceID, id)
-	maps.Copy(pod.Labels, t.revisionLabels(from))
+	pod := podowner.NewPod(t.key.Namespace, *metav1.NewControllerRef(t.set, kind), from.Template, t.revisionLabels(from))
+	pod.Name, pod.Labels[v1alpha1.CloneSetInstanceID] = t.podName(id), id
 	inplace.AddGate(pod, pub.InPlaceUpdateReady)
 	inplace.Prepare(pod, t.hooks, time.Now())
+	if err := podowner.CheckSelected(t.selector, pod); err != nil {
+		return err
+	}
 	for i := range t.spec.VolumeClaimTemplates {
 		name, err := t.ensureClaim(ctx, &t.spec.VolumeClaimTemplates[i], id)
 		if err != nil {
@@ -76,6 +73,10 @@ func (t *tracker) create(ctx context.Context, id string, from *revision.Revision
 	pod, err := t.pods.Create(ctx, pod)
 	if err != nil {
 		return fmt.Errorf("creating a pod: %w", err)
+	}
+	// Admission can change labels too, as by a WorkloadSpread's patch.
+	if err := podowner.CheckSelected(t.selector, pod); err != nil {
+		return errors.Join(err, t.pods.Delete(ctx, pod))
 	}
 	// If this fails, tending the pod opens its gates, or reports why it cannot.
 	_ = t.driver.Open(ctx, pod)
@@ -149,7 +150,8 @@ func (t *tracker) remove(ctx context.Context, pod *corev1.Pod, final bool) error
 		return err
 	}
 	t.queue.Enqueue(t.key)
-	if id := pod.Labels[v1alpha1.CloneSetInstanceID]; t.deleteClaims(ctx, id) != nil {
+	// The name says whose they are. The label does not: a copy of a pod has it too.
+	if id, named := strings.CutPrefix(pod.Name, t.podName("")); named && t.deleteClaims(ctx, id) != nil {
 		t.outcomes.Lock()
 		defer t.outcomes.Unlock()
 		t.doomed.Insert(id)
