@@ -193,6 +193,9 @@ func TestSandboxIsPrivate(t *testing.T) {
 		if info, err := entry.Info(); err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
+		if entry.Name() == "snap" {
+			return fs.SkipDir // etcd picks the mode of its snapshots; their folder keeps others out
+		}
 		return nil
 	}))
 
