@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -88,7 +87,7 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	ctx = kube.InLane(ctx, kube.Urgent)
 	if edited := c.judgeNodes(wl); edited != nil {
 		_, err := c.workloads.UpdateStatus(ctx, state.StatusOnly(edited))
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	}
 	var errs []error
 	for _, granted := range wl.Status.Admission.PodSetAssignments {
@@ -115,13 +114,6 @@ func (c *controller) ungate(ctx context.Context, wl *kueue.Workload, set string,
 			const form = `{"metadata":{"uid":%q},"spec":{"nodeSelector":%s,"schedulingGates":[{"$patch":"delete","name":%q}]}}`
 			_, err = c.pods.Patch(ctx, pod, types.StrategicMergePatchType, fmt.Appendf(nil, form, pod.UID, selector, gate.Name))
 		}
-		return unlessGone(err)
+		return kube.UnlessGone(err)
 	})
-}
-
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }

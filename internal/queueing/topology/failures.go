@@ -126,5 +126,5 @@ func (c *controller) fail(ctx context.Context, pod *corev1.Pod) error {
 	if err == nil {
 		_, err = c.pods.Patch(ctx, pod, types.StrategicMergePatchType, patch, "status")
 	}
-	return unlessGone(err)
+	return kube.UnlessGone(err)
 }

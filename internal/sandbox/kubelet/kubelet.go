@@ -10,7 +10,6 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
@@ -105,7 +104,7 @@ func (k *kubelets) syncPod(ctx context.Context, key kube.Key) error {
 	next := *pod
 	next.Status = *step.status
 	_, err := k.pods.UpdateStatus(ctx, &next)
-	return unlessGone(err)
+	return kube.UnlessGone(err)
 }
 
 // remove completes the graceful deletion of a pod whose containers have stopped.
@@ -113,14 +112,7 @@ func (k *kubelets) remove(ctx context.Context, pod *corev1.Pod) error {
 	if grace := pod.DeletionGracePeriodSeconds; grace == nil || *grace == 0 {
 		return nil
 	}
-	return unlessGone(k.cluster.Clientset.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, metav1.DeleteOptions{
+	return kube.UnlessGone(k.cluster.Clientset.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, metav1.DeleteOptions{
 		GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID)),
 	}))
-}
-
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }

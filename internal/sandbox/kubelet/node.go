@@ -125,7 +125,7 @@ func (k *kubelets) syncNode(ctx context.Context, key kube.Key) error {
 		return nil
 	}
 	_, err := k.nodes.UpdateStatus(ctx, next) // which stores the labels too
-	return unlessGone(err)
+	return kube.UnlessGone(err)
 }
 
 func (k *kubelets) beat(ctx context.Context, key kube.Key) error {
