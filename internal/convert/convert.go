@@ -129,6 +129,9 @@ func (t *trip) descend(rule Rule, obj object, path []string, where string) error
 	if len(path) == 0 {
 		return t.apply(rule, obj, where)
 	}
+	if name, isMap := strings.CutSuffix(path[0], "{}"); isMap {
+		return t.descendMap(rule, obj, name, path[1:], where)
+	}
 	name, isList := strings.CutSuffix(path[0], "[]")
 	children := make([]object, 1)
 	var err error
@@ -155,6 +158,21 @@ func (t *trip) descend(rule Rule, obj object, path []string, where string) error
 	if obj[name] = encoded[0]; isList {
 		obj[name] = slices.Concat([]byte("["), bytes.Join(encoded, []byte(",")), []byte("]"))
 	}
+	return nil
+}
+
+// descendMap is descend through every value of the map in a field.
+func (t *trip) descendMap(rule Rule, obj object, name string, path []string, where string) error {
+	var children map[string]object
+	if err := obj.read(name, &children); err != nil || len(children) == 0 {
+		return wrap(where+name, err)
+	}
+	for key, child := range children {
+		if err := t.descend(rule, child, path, where+name+"{"+key+"}."); err != nil {
+			return err
+		}
+	}
+	obj[name] = marshal(children)
 	return nil
 }
 

@@ -25,7 +25,8 @@ type Rule struct {
 type translation func(source object, brought json.RawMessage) (target object, carry json.RawMessage, err error)
 
 // Rename is the rule for a field that only changed its name. at is the path of
-// the objects that hold it, as in "spec.podSets[].topologyRequest".
+// the objects that hold it, as in "spec.podSets[].topologyRequest". {} in place
+// of [] stands for the values of a map.
 func Rename(at, oldName, newName string) Rule {
 	move := func(from, to string) translation {
 		return func(source object, _ json.RawMessage) (object, json.RawMessage, error) {

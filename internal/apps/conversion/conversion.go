@@ -11,8 +11,10 @@ import (
 var Group = convert.Group{
 	Name: v1beta1.GroupName, Old: v1alpha1.SchemeGroupVersion.Version, New: v1beta1.SchemeGroupVersion.Version,
 	Rules: map[string][]convert.Rule{
-		"DaemonSet":   daemonSet,
-		"SidecarSet":  sidecarSet,
-		"StatefulSet": statefulSet,
+		"AdvancedCronJob": advancedCronJob,
+		"DaemonSet":       daemonSet,
+		"NodeImage":       nodeImage,
+		"SidecarSet":      sidecarSet,
+		"StatefulSet":     statefulSet,
 	},
 }
