@@ -30,7 +30,7 @@ func Main(args []string) int {
 		SilenceErrors: true,
 	}
 	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
-	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
+	root.AddCommand(managerCommand(env), agentCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {

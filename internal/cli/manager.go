@@ -50,9 +50,13 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")
 	flags.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve /metrics, /healthz and /readyz (default :8080; standalone, a free loopback port)")
 	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
-	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error")
-	flags.StringVar(&format, "log-format", "json", "json or text")
+	logFlags(cmd, &level, &format)
 	return cmd
+}
+
+func logFlags(cmd *cobra.Command, level, format *string) {
+	cmd.Flags().StringVar(level, "log-level", "info", "debug, info, warn or error")
+	cmd.Flags().StringVar(format, "log-format", "json", "json or text")
 }
 
 func apisFlag(cmd *cobra.Command, apis *[]string) {

@@ -19,11 +19,11 @@ import (
 func (s *Store[T]) Run(ctx context.Context) {
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			options.FieldSelector = s.selector
+			options.FieldSelector, options.LabelSelector = s.selector, s.labels
 			return s.list(ctx, s.namespace, options)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = s.selector
+			options.FieldSelector, options.LabelSelector = s.selector, s.labels
 			return s.watch(ctx, s.namespace, options)
 		},
 	}

@@ -24,6 +24,7 @@ type Store[T Object] struct {
 	indexer   cache.Indexer
 	namespace string
 	selector  string
+	labels    string
 	synced    chan struct{}
 
 	deleting sync.Map // of types.UID

@@ -13,9 +13,10 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
+	"fairlead.dev/fairlead/api"
+	"fairlead.dev/fairlead/internal/agent/daemon"
 	"fairlead.dev/fairlead/internal/cli"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/config"
@@ -111,13 +112,18 @@ func runCluster(dir folder.Path, noFsync bool) error {
 }
 
 func simulate(ctx context.Context, connection *rest.Config) error {
-	cluster, err := kube.Connect("sandbox-kubelet", connection, scheme.Scheme)
+	cluster, err := kube.Connect("sandbox-kubelet", connection, api.NewScheme())
 	if err != nil {
 		return err
 	}
-	kubelet.Serve(cluster, kubelet.IsSimulated)
+	agents := kubelet.Serve(cluster, kubelet.IsSimulated)
 	volumes.Provision(cluster)
-	return cluster.Start(ctx)
+	if err := cluster.Start(ctx); err != nil {
+		return err
+	}
+	// The agents wait for kinds that only the manager brings. They fail only when ctx ends.
+	go func() { _ = daemon.Start(ctx, agents, daemon.Options{}) }()
+	return nil
 }
 
 var shellSafe = regexp.MustCompile(`^[\w./@%+:,-]+$`)

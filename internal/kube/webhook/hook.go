@@ -57,6 +57,8 @@ type Hook struct {
 	// Keys makes the hook also hear updates to the labels and annotations that
 	// start with one of these prefixes.
 	Keys []string
+	// Every makes it hear every update, whatever that changes.
+	Every bool
 	// Own makes it hear the manager's own writes too.
 	Own bool
 	// Once spares it a second call after other hooks have changed the object.

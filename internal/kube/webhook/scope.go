@@ -52,7 +52,9 @@ func (h Hook) registration(scope Scope, client registration.WebhookClientConfig,
 			Expression: fmt.Sprintf("request.userInfo.username != %q || request.?options.?fieldManager.orValue('') != %q", manager, kube.Manager),
 		})
 	}
-	webhook.MatchConditions = append(webhook.MatchConditions, registration.MatchCondition{Name: "changes-the-spec", Expression: h.heard()})
+	if !h.Every {
+		webhook.MatchConditions = append(webhook.MatchConditions, registration.MatchCondition{Name: "changes-the-spec", Expression: h.heard()})
+	}
 	webhook.MatchConditions = append(webhook.MatchConditions, scope.Conditions...)
 	return webhook
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const prefix = "sandbox.fairlead.dev/"
@@ -25,6 +26,25 @@ const (
 	ExitCode = prefix + "exit-code"
 	// StopFor is how long a Pod's containers take to stop once it is deleted.
 	StopFor = prefix + "stop-for"
+)
+
+// The annotations that steer a simulated node's agent and container runtime.
+const (
+	// NoAgent, "true" on a Node, leaves it without an agent.
+	NoAgent = prefix + "no-agent"
+	// RuntimeDown, "true" on a Node, fails every call that its agent makes to the runtime.
+	RuntimeDown = prefix + "runtime-down"
+	// Failing, on a Pod, lists the probes and hooks that fail in it, by their own
+	// name or their container's, with commas. A preStop hook is named preStop.
+	Failing = prefix + "failing"
+	// StopCode is what a Pod's containers exit with when the agent stops them.
+	StopCode = prefix + "stop-code"
+	// PullFor is how long a Node takes to pull an image.
+	PullFor = prefix + "pull-for"
+	// MissingImages, on a Node, lists parts of the names of images that cannot be pulled, with commas.
+	MissingImages = prefix + "missing-images"
+	// RegistryLogin, on a Node, is the user:password without which its pulls are refused.
+	RegistryLogin = prefix + "registry-login"
 )
 
 // RackLabel names the rack of a node made by RackedNode.
@@ -68,8 +88,8 @@ func scriptOf(pod *corev1.Pod, name string, kind role) (script, error) {
 	return script{runFor, int32(code)}, nil
 }
 
-func duration(pod *corev1.Pod, key string, fallback time.Duration) (time.Duration, error) {
-	text, set := pod.Annotations[key]
+func duration(obj metav1.Object, key string, fallback time.Duration) (time.Duration, error) {
+	text, set := obj.GetAnnotations()[key]
 	if !set {
 		return fallback, nil
 	}

@@ -1,7 +1,6 @@
 package kubelet
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -114,7 +113,7 @@ func (s *step) start(c container) {
 	}
 	// Timestamps are stored in whole seconds, so the id carries the exact start.
 	c.status.ContainerID = fmt.Sprintf("%s://%s-%s-%d", runtimeName, s.pod.UID, c.spec.Name, s.now.UnixNano())
-	c.status.Image, c.status.ImageID = c.spec.Image, fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(c.spec.Image)))
+	c.status.Image, c.status.ImageID = c.spec.Image, imageID(c.spec.Image)
 	c.status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(s.now)}}
 }
 

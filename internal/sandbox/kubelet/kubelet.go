@@ -5,6 +5,7 @@ package kubelet
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -13,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
+	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -24,13 +26,14 @@ type kubelets struct {
 	pods    *kube.Store[*corev1.Pod]
 	podsOn  func(node string) []*corev1.Pod
 	ledger  *ledger
+	starts  sync.Map // by container ID, the *corev1.Pod as it was when that container started
 
 	podSync, nodeSync, heartbeats *kube.Controller
 }
 
 // Serve declares a kubelet for each node that serves accepts. They run from the
-// cluster's next Start.
-func Serve(cluster *kube.Cluster, serves func(*corev1.Node) bool) {
+// cluster's next Start. It returns the agent of those nodes, with no duties yet.
+func Serve(cluster *kube.Cluster, serves func(*corev1.Node) bool) *agent.Agent {
 	k := &kubelets{
 		cluster: cluster, serves: serves,
 		nodes: kube.Watch[*corev1.Node](cluster), leases: kube.Watch[*coordinationv1.Lease](cluster), pods: kube.Watch[*corev1.Pod](cluster),
@@ -42,6 +45,7 @@ func Serve(cluster *kube.Cluster, serves func(*corev1.Node) bool) {
 	k.heartbeats = kube.NewController(cluster, "kubelet-heartbeats", 4, k.beat)
 	k.pods.OnChange(k.podChanged)
 	k.nodes.OnChange(k.nodeChanged)
+	return agent.ForNodes(cluster, &runtimes{kubelets: k})
 }
 
 func (k *kubelets) podChanged(old, current *corev1.Pod) {
@@ -49,6 +53,7 @@ func (k *kubelets) podChanged(old, current *corev1.Pod) {
 	if pod.Spec.NodeName == "" {
 		return
 	}
+	k.noteStarts(old, current)
 	if current == nil || podutil.IsPodTerminal(current) {
 		k.ledger.release(pod)
 	} else if admitted(current) {
