@@ -30,7 +30,7 @@ func TestEnginesImportOnlyEachOther(t *testing.T) {
 		}
 		for dependency := range strings.FieldsSeq(imports) {
 			host, _, _ := strings.Cut(dependency, "/")
-			allowed := !strings.Contains(host, ".") || strings.HasPrefix(dependency, engines) ||
+			allowed := !strings.Contains(host, ".") || strings.HasPrefix(dependency, engines) || dependency == "github.com/google/btree" ||
 				importer == engines+"/workload" && podTemplates.MatchString(dependency)
 			if strings.HasPrefix(importer, engines) && !allowed {
 				t.Errorf("%s imports %s", importer, dependency)

@@ -52,10 +52,47 @@ type Account struct {
 	Debits  map[string]Debit
 }
 
-// Count makes the Account of pods. debits are those whose disruption the caller
-// has not seen; the ones that have lapsed are dropped. next is when the first of
-// the others does, or zero.
-func Count(desired int, pods []Pod, debits map[string]Debit, now time.Time) (account Account, next time.Time) {
+// Roll holds the pods that a budget covers, counted as they change.
+type Roll struct {
+	pods map[string]Pod
+	// serving pods are staying unless they are leaving.
+	serving, staying int
+}
+
+// NewRoll returns a Roll of pods.
+func NewRoll(pods ...Pod) Roll {
+	r := Roll{pods: map[string]Pod{}}
+	for _, pod := range pods {
+		r.Put(pod)
+	}
+	return r
+}
+
+// Put adds a pod, or replaces the one of that name.
+func (r *Roll) Put(pod Pod) {
+	r.Drop(pod.Name)
+	r.pods[pod.Name] = pod
+	r.count(pod, 1)
+}
+
+// Drop forgets a pod, if it is known.
+func (r *Roll) Drop(name string) {
+	r.count(r.pods[name], -1)
+	delete(r.pods, name)
+}
+
+func (r *Roll) count(pod Pod, sign int) {
+	if pod.Serving {
+		if r.serving += sign; !pod.Leaving {
+			r.staying += sign
+		}
+	}
+}
+
+// Count makes the Account. debits are those whose disruption the caller has not
+// seen; the ones that have lapsed are dropped. next is when the first of the
+// others does, or zero.
+func (r Roll) Count(desired int, debits map[string]Debit, now time.Time) (account Account, next time.Time) {
 	account = Account{Desired: desired, Debits: map[string]Debit{}}
 	for name, debit := range debits {
 		if end := debit.Lapses(); end.After(now) {
@@ -64,15 +101,12 @@ func Count(desired int, pods []Pod, debits map[string]Debit, now time.Time) (acc
 			}
 		}
 	}
-	staying := 0
-	for _, pod := range pods {
-		if pod.Serving && !account.Paid(pod) {
-			if account.Available++; !pod.Leaving {
-				staying++
-			}
+	for name := range account.Debits {
+		if pod := r.pods[name]; account.Paid(pod) {
+			r.count(pod, -1) // in this copy alone
 		}
 	}
-	account.Allowed = max(0, staying-desired)
+	account.Available, account.Allowed = r.serving, max(0, r.staying-desired)
 	return account, next
 }
 

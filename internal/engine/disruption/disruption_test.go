@@ -26,7 +26,7 @@ func TestMarkedPodsCountAsLeaving(t *testing.T) {
 	// Five replicas with maxUnavailable 1, and a sixth that stands in for a marked one.
 	pods := serving(6)
 	pods[0].Leaving = true
-	account, _ := disruption.Count(4, pods, nil, start)
+	account, _ := disruption.NewRoll(pods...).Count(4, nil, start)
 	if account.Allowed != 1 {
 		t.Fatalf("allowed = %d, want 1", account.Allowed)
 	}
@@ -41,12 +41,12 @@ func TestMarkedPodsCountAsLeaving(t *testing.T) {
 
 func TestDebitsLapseAndDoNotPassToNamesakes(t *testing.T) {
 	pods := serving(3)
-	account, _ := disruption.Count(2, pods, nil, start)
+	account, _ := disruption.NewRoll(pods...).Count(2, nil, start)
 	account.Take(pods[0], true, start)
-	if held, next := disruption.Count(2, pods, account.Debits, start.Add(time.Second)); held.Allowed != 0 || !next.Equal(start.Add(disruption.RemovalPatience)) {
+	if held, next := disruption.NewRoll(pods...).Count(2, account.Debits, start.Add(time.Second)); held.Allowed != 0 || !next.Equal(start.Add(disruption.RemovalPatience)) {
 		t.Errorf("while the debit stands: %+v, next at %v", held, next)
 	}
-	if lapsed, _ := disruption.Count(2, pods, account.Debits, start.Add(disruption.RemovalPatience)); lapsed.Allowed != 1 || len(lapsed.Debits) > 0 {
+	if lapsed, _ := disruption.NewRoll(pods...).Count(2, account.Debits, start.Add(disruption.RemovalPatience)); lapsed.Allowed != 1 || len(lapsed.Debits) > 0 {
 		t.Errorf("once it has lapsed: %+v", lapsed)
 	}
 	namesake := disruption.Pod{Name: pods[0].Name, Created: start.Add(time.Second), Serving: true}
@@ -57,7 +57,7 @@ func TestDebitsLapseAndDoNotPassToNamesakes(t *testing.T) {
 
 func TestASecondUpdateIsRestampedButNotChargedAgain(t *testing.T) {
 	pods := serving(3)
-	account, _ := disruption.Count(1, pods, nil, start)
+	account, _ := disruption.NewRoll(pods...).Count(1, nil, start)
 	account.Take(pods[0], false, start)
 	if verdict := account.Take(pods[0], false, start); verdict != disruption.Debited || account.Allowed != 1 || account.Debits["p0"].At.Unix() == start.Unix() {
 		t.Errorf("got %v and %+v", verdict, account)
@@ -70,7 +70,7 @@ func TestNoInterleavingOverdraws(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pods := serving(rapid.IntRange(1, 8).Draw(t, "pods"))
 		desired := rapid.IntRange(0, len(pods)).Draw(t, "desired")
-		stored, _ := disruption.Count(desired, pods, nil, start)
+		stored, _ := disruption.NewRoll(pods...).Count(desired, nil, start)
 		version, read, readVersion := 0, stored, 0
 		granted := map[int]bool{}
 		some := func(t *rapid.T) int { return rapid.IntRange(0, len(pods)-1).Draw(t, "pod") }
@@ -103,7 +103,7 @@ func TestNoInterleavingOverdraws(t *testing.T) {
 						delete(debits, pod.Name)
 					}
 				}
-				stored, _ = disruption.Count(desired, pods, debits, start)
+				stored, _ = disruption.NewRoll(pods...).Count(desired, debits, start)
 				version++
 			},
 			"": func(t *rapid.T) {

@@ -20,13 +20,13 @@ type Allowance struct {
 	Unavailable, Dark int
 }
 
-// Count takes in a pod, whose place was counted as empty.
-func (a *Allowance) Count(p *Pod) {
+// Count takes in a pod, whose place was counted as empty. A negative sign takes it out again.
+func (a *Allowance) Count(p *Pod, sign int) {
 	if p.Available {
-		a.Unavailable--
+		a.Unavailable -= sign
 	}
 	if p.Serving() {
-		a.Dark--
+		a.Dark -= sign
 	}
 }
 

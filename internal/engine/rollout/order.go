@@ -69,7 +69,8 @@ func OrderedPriority(keys []string, labels map[string]string) Priority {
 	return Priority{}
 }
 
-func falseFirst(a, b bool) int {
+// FalseFirst compares two conditions.
+func FalseFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -80,7 +81,7 @@ func falseFirst(a, b bool) int {
 }
 
 func byCondition(a, b *Pod) int {
-	return cmp.Or(cmp.Compare(a.Stage, b.Stage), falseFirst(a.Available, b.Available), falseFirst(a.Ready, b.Ready), cmp.Compare(a.Cost, b.Cost))
+	return cmp.Or(cmp.Compare(a.Stage, b.Stage), FalseFirst(a.Available, b.Available), FalseFirst(a.Ready, b.Ready), cmp.Compare(a.Cost, b.Cost))
 }
 
 func byRecord(a, b *Pod) int {
@@ -97,7 +98,7 @@ func ByHealth(a, b *Pod) int {
 
 // ByUpdateOrder puts first the pod to update first, scatter aside.
 func ByUpdateOrder(a, b *Pod) int {
-	if order := cmp.Or(falseFirst(b.State == PreparingUpdate, a.State == PreparingUpdate), a.Priority.Compare(b.Priority)); order != 0 {
+	if order := cmp.Or(FalseFirst(b.State == PreparingUpdate, a.State == PreparingUpdate), a.Priority.Compare(b.Priority)); order != 0 {
 		return order
 	}
 	return ByHealth(a, b)

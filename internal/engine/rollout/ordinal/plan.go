@@ -1,11 +1,6 @@
 package ordinal
 
-import (
-	"cmp"
-	"slices"
-
-	"fairlead.dev/fairlead/internal/engine/rollout"
-)
+import "fairlead.dev/fairlead/internal/engine/rollout"
 
 // Pod is a pod that exists, and so takes up its name. One that has ended or is leaving is not Ready.
 type Pod struct {
@@ -19,6 +14,9 @@ type Pod struct {
 }
 
 func (p *Pod) live() bool { return !p.Leaving && !p.Ended }
+
+// finished pods are deleted at no cost.
+func (p *Pod) finished() bool { return p.Ended || p.State == rollout.PreparingDelete && !p.Held }
 
 // stale pods are those that the partition counts.
 func (p *Pod) stale() bool { return !p.Updated || p.Outgrown }
@@ -83,33 +81,23 @@ type Plan struct {
 	Steps  []Step
 }
 
+// planner spends its own copy of the Set's allowances.
 type planner struct {
-	*Goal
+	Set
 	Plan
-	// wanted and surplus are in ascending order.
-	wanted, surplus []*Pod
-	// serving is the budget as clients see it. busy also counts the pods whose claims are growing.
-	serving, busy rollout.Allowance
 }
 
-// Next decides on pods, and creates at most limit.
-func Next(goal *Goal, pods []*Pod, limit int) Plan {
-	replicas := goal.Ordinals.Len()
-	p := planner{Goal: goal, serving: rollout.Allowance{Max: goal.MaxUnavailable, Unavailable: replicas, Dark: replicas}}
-	p.busy = p.serving
-	for _, pod := range slices.SortedFunc(slices.Values(pods), func(a, b *Pod) int { return cmp.Compare(a.Ordinal, b.Ordinal) }) {
-		if !goal.Ordinals.Has(pod.Ordinal) {
-			p.surplus = append(p.surplus, pod)
-			continue
-		}
-		p.wanted = append(p.wanted, pod)
-		if p.serving.Count(&pod.Pod); !pod.Growing {
-			p.busy.Count(&pod.Pod)
-		}
-	}
+// Next decides what to do now, and creates at most limit pods.
+func (s *Set) Next(limit int) Plan {
+	p := planner{Set: *s}
 	p.create(limit)
 	p.trim()
-	p.update(p.replace())
+	for pod := range p.going.All() {
+		if pod.finished() || p.spare(pod) {
+			p.step(rollout.Delete, pod)
+		}
+	}
+	p.update()
 	return p.Plan
 }
 
@@ -120,46 +108,32 @@ func (p *planner) step(verb rollout.Verb, pod *Pod) {
 }
 
 func (p *planner) create(limit int) {
-	old, unavailable := 0, 0
-	for _, pod := range p.wanted {
-		if pod.live() && pod.stale() {
-			old++
-		}
-		if !pod.Available {
-			unavailable++
-		}
+	lowestDown, anyDown := p.unavailable.Max()
+	if !p.Parallel {
+		limit = min(limit, 1)
+	} else if p.ScaleUnavailable > 0 {
+		limit = min(limit, p.ScaleUnavailable-p.unavailable.Len())
 	}
-	if p.ScaleUnavailable > 0 && p.Parallel {
-		limit = min(limit, p.ScaleUnavailable-unavailable)
-	}
-	rank, rest := 0, p.wanted
-	for n := range p.Ordinals.All() {
-		if len(p.Create) >= limit {
-			return
-		} else if rank++; len(rest) > 0 && rest[0].Ordinal == n {
-			if !p.Parallel && !rest[0].Available {
+	for gap := range p.gaps.All() {
+		for n := range (Ordinals{gap}).All() {
+			if len(p.Create) >= limit || !p.Parallel && anyDown && lowestDown.Ordinal < n {
 				return
 			}
-			rest = rest[1:]
-			continue
-		}
-		staysOld := !p.Manual && (p.Unordered && old < p.Partition || !p.Unordered && rank <= p.Partition)
-		if p.Create = append(p.Create, Birth{n, !staysOld}); !p.Parallel {
-			return
-		} else if staysOld {
-			old++
+			staysOld := !p.Manual && (p.Unordered && p.old < p.Partition || !p.Unordered && p.kept.Has(n))
+			if p.Create = append(p.Create, Birth{n, !staysOld}); staysOld {
+				p.old++
+			}
 		}
 	}
 }
 
 func (p *planner) trim() {
-	for _, pod := range slices.Backward(p.surplus) {
-		if !pod.Leaving && (p.Parallel || p.serving.Unavailable == 0) {
+	if p.Parallel {
+		for pod := range p.trimmable.All() {
 			p.step(rollout.Delete, pod)
 		}
-		if !p.Parallel {
-			return
-		}
+	} else if pod, ok := p.surplus.Min(); ok && !pod.Leaving && p.serving.Unavailable == 0 {
+		p.step(rollout.Delete, pod)
 	}
 }
 
@@ -169,79 +143,46 @@ func (p *planner) spare(pod *Pod) bool {
 		return p.serving.Take(&pod.Pod)
 	}
 	// In order, pods leave before any other is disturbed.
-	return (p.Parallel || len(p.surplus) == 0 || !pod.Serving()) && p.busy.Take(&pod.Pod) && p.serving.Take(&pod.Pod)
+	return (p.Parallel || p.surplus.Len() == 0 || !pod.Serving()) && p.busy.Take(&pod.Pod) && p.serving.Take(&pod.Pod)
 }
 
-// replace deletes the pods that must go whatever their revision, and returns the others, highest first.
-func (p *planner) replace() (rest []*Pod) {
-	for _, pod := range slices.Backward(p.wanted) {
-		switch {
-		case pod.Leaving:
-		case pod.Ended, pod.State == rollout.PreparingDelete && !pod.Held, pod.Marked && p.spare(pod):
-			p.step(rollout.Delete, pod)
-		case !pod.Marked:
-			rest = append(rest, pod)
-		}
+func (p *planner) update() {
+	if p.Unordered {
+		p.due.Cut(p.due.Len() - p.Partition)
 	}
-	return rest
-}
-
-// due splits pods into those to update, in order, and the others.
-func (p *planner) due(pods []*Pod) (due, others []*Pod) {
-	kept := p.Ordinals.Lowest(p.Partition)
-	for _, pod := range pods {
-		if p.Manual || !pod.stale() || !p.Unordered && kept.Has(pod.Ordinal) {
-			others = append(others, pod)
-		} else {
-			due = append(due, pod)
-		}
-	}
-	if !p.Unordered {
-		return due, others
-	}
-	begun := func(pod *Pod) int {
-		if pod.Preparing() || pod.Growing {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(due, func(a, b *Pod) int {
-		return cmp.Or(cmp.Compare(begun(a), begun(b)), a.Priority.Compare(b.Priority), cmp.Compare(health(a), health(b)))
-	})
-	n := max(0, len(due)-p.Partition)
-	return due[:n], append(others, due[n:]...)
-}
-
-func health(pod *Pod) int {
-	if pod.Available {
-		return 1
-	}
-	return 0
-}
-
-func (p *planner) update(pods []*Pod) {
-	due, others := p.due(pods)
-	for _, pod := range others {
-		if pod.Preparing() {
+	for pod := range p.preparing.All() {
+		if !p.due.Front.Has(pod) {
 			p.step(rollout.Abort, pod)
 		}
 	}
 	if p.Paused {
 		return
 	}
-	// Once a pod has to wait, so do those after it. But one that an abandoned
-	// revision has broken holds the budget, and has to be mended out of turn.
-	waiting := false
-	for _, pod := range due {
-		inTurn := !waiting || pod.Preparing() || !pod.Serving() && (pod.Stray || p.Unordered)
-		switch {
-		case !inTurn, pod.Growing && !pod.Outgrown && pod.Stage == rollout.Running:
-		case pod.Outgrown && (pod.Growing || p.busy.Take(&pod.Pod)):
-			p.Steps = append(p.Steps, Step{Grow, pod})
-		case !pod.Outgrown && p.spare(pod):
-			p.step(rollout.Update, pod)
-		default:
-			waiting = true
+	for pod := range p.due.Front.All() {
+		if p.advance(pod) {
+			continue
 		}
+		// Once a pod has to wait, so do those after it that are not pressing.
+		for later := range p.pressing.After(pod) {
+			if !p.due.Front.Has(later) {
+				break
+			}
+			p.advance(later)
+		}
+		return
 	}
+}
+
+// advance takes the next step of a pod's update, and reports whether the budget allowed that.
+func (p *planner) advance(pod *Pod) bool {
+	switch {
+	case pod.Growing && !pod.Outgrown && pod.Stage == rollout.Running:
+	case pod.Outgrown && (pod.Growing || p.busy.Take(&pod.Pod)):
+		p.Steps = append(p.Steps, Step{Grow, pod})
+	case !pod.Outgrown && p.spare(pod):
+		p.step(rollout.Update, pod)
+	default:
+		return false
+	}
+	return true
 }

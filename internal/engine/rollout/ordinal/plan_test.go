@@ -45,7 +45,7 @@ func TestScenarios(t *testing.T) {
 			}
 			pods = append(pods, pod)
 		}
-		plan, out := ordinal.Next(&goal, pods, 4), ""
+		plan, out := setOf(&goal, pods).Next(4), ""
 		for _, birth := range plan.Create {
 			out += fmt.Sprintln("create", birth.Ordinal, map[bool]string{false: "old", true: "new"}[birth.Updated])
 		}
@@ -146,7 +146,7 @@ func (w *world) reconcile(lands func() bool) {
 	for n, p := range w.cache {
 		pods = append(pods, w.seen(n, p))
 	}
-	plan := ordinal.Next(&w.goal, pods, 3)
+	plan := setOf(&w.goal, pods).Next(3)
 	if !w.goal.Parallel && len(plan.Create) > 1 {
 		w.Fatalf("created %v at once", plan.Create)
 	}

@@ -37,7 +37,7 @@ func TestScenarios(t *testing.T) {
 			}
 			nodes = append(nodes, node)
 		}
-		plan := pernode.Next(goal, nodes)
+		plan := setOf(nodes).Next(goal)
 		for _, node := range plan.Create {
 			out += fmt.Sprintln("create on", node)
 		}
@@ -113,7 +113,7 @@ func (w *world) tally(pods map[int]pod) (t tally) {
 
 // reconcile carries out the parts of a plan that lands lets through.
 func (w *world) reconcile(lands func() bool) {
-	plan := pernode.Next(w.goal, w.survey(w.cache))
+	plan := setOf(w.survey(w.cache)).Next(w.goal)
 	// Failures that the cache has yet to show are not the controller's doing.
 	write := func(id int, p pod) {
 		before, budget := w.tally(w.cache), w.goal.MaxUnavailable
