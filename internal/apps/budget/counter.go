@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"strconv"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/inbox"
 	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/engine/disruption"
@@ -32,6 +33,9 @@ type counter struct {
 	podsIn     func(namespace string) []*corev1.Pod
 	exposures  *exposures
 	controller *kube.Controller
+	news       inbox.Inboxes[string]
+	// rolls holds a *roll for each budget.
+	rolls sync.Map
 	// outages holds an outage for each update debit whose pod has been seen to go down.
 	outages *cache.Expiring
 }
@@ -47,12 +51,12 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	n := &counter{Ledger: NewLedger(c, s), pods: kube.Watch[*corev1.Pod](c), exposures: expose(loop), outages: cache.NewExpiring()}
 	n.podsIn = n.pods.InNamespace()
 	n.controller = kube.NewController(c, "podunavailablebudget", 4, n.count)
-	recount := func(namespace string) {
+	n.owners.OnChange(func(namespace string) {
 		for _, b := range n.inNamespace(namespace) {
+			n.news.Close(kube.KeyOf(b))
 			n.controller.EnqueueAfter(kube.KeyOf(b), gathering)
 		}
-	}
-	n.owners.OnChange(recount)
+	})
 	n.pods.OnChange(func(old, pod *corev1.Pod) {
 		// An update can be over before the next count, and within the second that its debit names.
 		if old != nil && pod != nil && serving(old) && !serving(pod) {
@@ -62,7 +66,11 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 				}
 			}
 		}
-		recount(kube.Either(old, pod).Namespace)
+		pod = kube.Either(old, pod)
+		for _, b := range n.inNamespace(pod.Namespace) {
+			n.news.Tell(kube.KeyOf(b), pod.Name)
+			n.controller.EnqueueAfter(kube.KeyOf(b), gathering)
+		}
 	})
 	n.budgets.OnChange(func(old, b *budget) {
 		if old != nil && b != nil {
@@ -80,28 +88,21 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	})
 }
 
-type member struct {
-	*corev1.Pod
-	lineage owners.Lineage
-}
-
 func (n *counter) count(ctx context.Context, key kube.Key) error {
 	b, ok := n.budgets.Get(key)
 	if !ok {
-		n.exposures.publish(key, exposure{})
+		n.news.Close(key)
+		n.rolls.Delete(key)
+		n.exposures.publish(key, exposure{}, true)
 		return nil
 	}
-	members, err := n.members(ctx, b)
+	r, err := n.follow(ctx, b)
 	if err != nil {
 		return err
 	}
-	total, err := n.total(ctx, b, members)
+	total, err := n.total(ctx, b, r)
 	if err != nil {
 		return err
-	}
-	pods := make([]disruption.Pod, len(members))
-	for i, m := range members {
-		pods[i] = podOf(m.Pod, m.lineage)
 	}
 
 	defer turns.Take(b)()
@@ -110,12 +111,13 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 		b = latest
 	}
 	debits := accountOf(&b.Status).Debits
-	maps.DeleteFunc(debits, func(name string, debit disruption.Debit) bool { return n.shows(ctx, b, name, debit, members) })
-	account, next := disruption.Count(desired(b, total), pods, debits, time.Now())
+	maps.DeleteFunc(debits, func(name string, debit disruption.Debit) bool { return n.shows(ctx, b, name, debit, r.members[name]) })
+	account, next := r.pods.Count(desired(b, total), debits, time.Now())
 	if !next.IsZero() {
 		n.controller.EnqueueAfter(key, time.Until(next))
 	}
-	n.exposures.publish(key, n.exposure(b, account, members, pods))
+	costs, all := r.costs(account)
+	n.exposures.publish(key, exposure{n.termsOf(b, account), costs}, all)
 
 	counted := b.DeepCopy()
 	record(&counted.Status, account)
@@ -130,37 +132,14 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 	return err
 }
 
-func (n *counter) members(ctx context.Context, b *budget) (members []member, err error) {
-	trace, covers := n.owners.Tracer(ctx), coverOf(b)
-	for _, pod := range n.podsIn(b.Namespace) {
-		if podstate.IsPodTerminal(pod) || b.Spec.TargetReference == nil && !covers(pod, owners.Lineage{}) {
-			continue
-		}
-		lineage, err := trace(pod)
-		if err != nil {
-			return nil, err
-		}
-		if covers(pod, lineage) {
-			members = append(members, member{pod, lineage})
-		}
-	}
-	return members, nil
-}
-
-// shows reports whether the members that were counted reflect a debit's
+// shows reports whether the member that was counted, if any, reflects a debit's
 // disruption for good, so that the debit can go before it lapses.
-func (n *counter) shows(ctx context.Context, b *budget, name string, debit disruption.Debit, members []member) bool {
-	var counted *corev1.Pod
-	for _, m := range members {
-		if m.Name == name {
-			counted = m.Pod
-		}
-	}
+func (n *counter) shows(ctx context.Context, b *budget, name string, debit disruption.Debit, counted *member) bool {
 	if counted != nil {
 		if counted.CreationTimestamp.After(debit.At) || counted.DeletionTimestamp != nil {
 			return true
 		}
-		if _, wentDown := n.outages.Get(outage{b.UID, name, debit.At.Unix()}); debit.Removal || serving(counted) && !wentDown {
+		if _, wentDown := n.outages.Get(outage{b.UID, name, debit.At.Unix()}); debit.Removal || serving(counted.Pod) && !wentDown {
 			return false
 		}
 	}
@@ -172,8 +151,8 @@ func (n *counter) shows(ctx context.Context, b *budget, name string, debit disru
 	return err == nil && live.ResourceVersion == counted.ResourceVersion
 }
 
-// total is how many pods the budget's workloads ask for. A pod whose workload does not say counts for itself.
-func (n *counter) total(ctx context.Context, b *budget, members []member) (int, error) {
+// total is how many pods the budget's workloads ask for.
+func (n *counter) total(ctx context.Context, b *budget, r *roll) (int, error) {
 	if stated, err := statedTotal(b); err == nil {
 		return stated, nil
 	}
@@ -186,24 +165,7 @@ func (n *counter) total(ctx context.Context, b *budget, members []member) (int, 
 			return replicas, nil
 		}
 	}
-	total, seen := 0, map[types.UID]bool{}
-	for _, m := range members {
-		if len(m.lineage.Workloads) == 0 {
-			total++
-			continue
-		}
-		// In a rollout, a Deployment's ReplicaSets ask for more than it does.
-		workload := m.lineage.Workloads[0]
-		if len(m.lineage.Workloads) > 1 && workload.GetKind() == "ReplicaSet" {
-			workload = m.lineage.Workloads[1]
-		}
-		if replicas, ok := owners.Replicas(workload); !ok {
-			total++
-		} else if !seen[workload.GetUID()] {
-			total, seen[workload.GetUID()] = total+replicas, true
-		}
-	}
-	return total, nil
+	return r.wanted(), nil
 }
 
 func statedTotal(b *budget) (int, error) {
@@ -222,18 +184,6 @@ func desired(b *budget, total int) int {
 	return max(0, total-most)
 }
 
-func (n *counter) exposure(b *budget, account disruption.Account, members []member, pods []disruption.Pod) exposure {
-	e := exposure{allowed: account.Allowed, evictions: n.guards(b, Evict), deletions: n.guards(b, Delete), cost: map[types.UID]int{}}
-	for i, m := range members {
-		if account.Desired > 0 && !exempt(m.Pod) && !account.Paid(pods[i]) {
-			e.cost[m.UID]++
-			for _, workload := range m.lineage.Workloads {
-				e.cost[workload.GetUID()]++
-			}
-		}
-	}
-	if len(e.cost) == 0 {
-		return exposure{}
-	}
-	return e
+func (n *counter) termsOf(b *budget, account disruption.Account) terms {
+	return terms{account.Allowed, account.Desired > 0 && n.guards(b, Evict), account.Desired > 0 && n.guards(b, Delete)}
 }

@@ -13,11 +13,15 @@ import (
 	"fairlead.dev/fairlead/internal/scheduler"
 )
 
-// exposure is a budget as the choosers of victims see it.
-type exposure struct {
+type terms struct {
 	allowed int
 	// The scheduler evicts; a queue's victims have their pods deleted.
 	evictions, deletions bool
+}
+
+// exposure is a budget as the choosers of victims see it.
+type exposure struct {
+	terms
 	// cost holds, for each pod and each workload above one, the debits that its loss would take.
 	cost map[types.UID]int
 }
@@ -59,23 +63,41 @@ func (e *exposures) stakes(workload metav1.Object) (stakes []admission.Stake) {
 	return stakes
 }
 
-// publish replaces what is known of a budget. One that puts a cost on nothing is forgotten.
-func (e *exposures) publish(key kube.Key, is exposure) {
+// publish changes what is known of a budget: the costs given, or all of them.
+func (e *exposures) publish(key kube.Key, is exposure, all bool) {
 	e.loop.Update(func(state scheduler.State) {
-		budgets := e.byNamespace[key.Namespace]
-		if was := budgets[key.Name]; was.allowed == is.allowed && was.evictions == is.evictions && was.deletions == is.deletions && maps.Equal(was.cost, is.cost) {
-			return
+		if e.merge(key, is, all) {
+			state.Disturb()
+			state.Workloads.BudgetsChanged()
 		}
-		if budgets == nil {
-			budgets = map[string]exposure{}
-			e.byNamespace[key.Namespace] = budgets
-		}
-		if budgets[key.Name] = is; len(is.cost) == 0 {
-			if delete(budgets, key.Name); len(budgets) == 0 {
-				delete(e.byNamespace, key.Namespace)
+	})
+}
+
+// merge reports whether anything changed. A budget that puts a cost on nothing is forgotten.
+func (e *exposures) merge(key kube.Key, is exposure, all bool) (changed bool) {
+	budgets := e.byNamespace[key.Namespace]
+	if budgets == nil {
+		budgets = map[string]exposure{}
+		e.byNamespace[key.Namespace] = budgets
+	}
+	was := budgets[key.Name]
+	if all || was.cost == nil {
+		maps.DeleteFunc(is.cost, func(_ types.UID, cost int) bool { return cost == 0 })
+		changed = !maps.Equal(was.cost, is.cost)
+	} else {
+		for uid, cost := range is.cost {
+			changed = changed || was.cost[uid] != cost
+			if was.cost[uid] = cost; cost == 0 {
+				delete(was.cost, uid)
 			}
 		}
-		state.Disturb()
-		state.Workloads.BudgetsChanged()
-	})
+		is.cost = was.cost
+	}
+	if budgets[key.Name] = is; len(is.cost) > 0 {
+		return changed || was.terms != is.terms
+	}
+	if delete(budgets, key.Name); len(budgets) == 0 {
+		delete(e.byNamespace, key.Namespace)
+	}
+	return changed
 }

@@ -20,8 +20,8 @@ import (
 func TestOnlyPodsThatWouldBeDebitedAreShielded(t *testing.T) {
 	job := &kube.Unstructured{}
 	job.SetUID("job")
-	var members []member
-	var pods []disruption.Pod
+	var members []*member
+	r := newRoll()
 	for _, name := range []string{"ready", "also-ready", "unready", "exempt", "paid"} {
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: name, UID: types.UID(name)}}
 		if pod.Status.Phase = corev1.PodRunning; name != "unready" {
@@ -30,13 +30,15 @@ func TestOnlyPodsThatWouldBeDebitedAreShielded(t *testing.T) {
 		if name == "exempt" {
 			pod.Annotations = map[string]string{policy.NoProtectAnnotation: "true"}
 		}
-		members, pods = append(members, member{pod, owners.Lineage{Workloads: []*kube.Unstructured{job}}}), append(pods, podOf(pod, owners.Lineage{}))
+		members = append(members, &member{Pod: pod, lineage: owners.Lineage{Workloads: []*kube.Unstructured{job}}})
+		r.put(members[len(members)-1])
 	}
 	now := time.Unix(1e9, 0)
-	account, _ := disruption.Count(2, pods, map[string]disruption.Debit{"paid": {At: now}}, now)
+	account, _ := r.pods.Count(2, map[string]disruption.Debit{"paid": {At: now}}, now)
+	costs, _ := r.costs(account)
 	guarding := func(operations string) *exposures {
 		b := &budget{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{policy.ProtectOperationsAnnotation: operations}}}
-		return &exposures{byNamespace: map[string]map[string]exposure{"n": {"b": (&counter{Ledger: &Ledger{}}).exposure(b, account, members, pods)}}}
+		return &exposures{byNamespace: map[string]map[string]exposure{"n": {"b": {(&counter{Ledger: &Ledger{}}).termsOf(b, account), costs}}}}
 	}
 
 	for i, m := range members {
@@ -54,5 +56,17 @@ func TestOnlyPodsThatWouldBeDebitedAreShielded(t *testing.T) {
 	}
 	if e := guarding("UPDATE"); e.covering(members[0].Pod) != nil || e.stakes(workload) != nil {
 		t.Error("a budget that guards only updates shields victims")
+	}
+
+	// One pod goes, and the debit of another lapses.
+	e := guarding("")
+	r.drop("ready")
+	account, _ = r.pods.Count(2, nil, now)
+	costs, all := r.costs(account)
+	if !e.merge(kube.Key{Namespace: "n", Name: "b"}, exposure{terms{account.Allowed, true, true}, costs}, all) || all {
+		t.Errorf("the change %v was lost, or sent whole", costs)
+	}
+	if e.covering(members[0].Pod) != nil || e.covering(members[1].Pod) == nil || e.covering(members[4].Pod) == nil || e.stakes(workload)[0].Pods != 2 {
+		t.Errorf("afterwards the costs are %v", e.byNamespace)
 	}
 }

@@ -66,9 +66,7 @@ func (t *tracker) pass(ctx context.Context, set *cloneSet) error {
 	if t.act(ctx, start); t.catchUp() {
 		t.queue.Enqueue(t.key)
 	}
-	if t.alarms.Len() > 0 {
-		t.wakeAt(t.alarms.Top().at)
-	}
+	t.wakeAt(t.alarms.Next())
 	if counts := t.census.Counts(); counts.Pods == int(*t.spec.Replicas) && counts.Updated == counts.Pods && t.history.Current != t.history.Update {
 		t.history.Current, t.prunable = t.history.Update, true
 	}
@@ -182,14 +180,14 @@ func (t *tracker) record(task task, err error) {
 		t.cluster.Note(t.set, "WaitingForBudget", fmt.Sprintf("PodUnavailableBudget %s has no disruption to spare", name))
 	case task.pod != nil && (apierrors.IsConflict(err) || apierrors.IsNotFound(err)):
 		t.outdated[task.pod.Name] = task.pod.ResourceVersion
-		t.remind(task.pod.Name, time.Now().Add(conflictStands))
+		t.alarms.Remind(task.pod.Name, time.Now().Add(conflictStands))
 	case task.pod == nil:
 		task.trouble.fail(err)
 	case task.trouble != nil:
 		task.trouble.fail(fmt.Errorf("pod %s: %w", task.pod.Name, err))
 	default:
 		t.updating.fail(fmt.Errorf("pod %s: %w", task.pod.Name, err))
-		t.remind(task.pod.Name, t.updating.until)
+		t.alarms.Remind(task.pod.Name, t.updating.until)
 	}
 }
 
@@ -203,7 +201,7 @@ func (t *tracker) tend(pod *corev1.Pod) task {
 		}
 		t.outcomes.Lock()
 		defer t.outcomes.Unlock()
-		t.remind(pod.Name, again)
+		t.alarms.Remind(pod.Name, again)
 		return err
 	}}
 }

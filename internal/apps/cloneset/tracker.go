@@ -15,24 +15,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/inbox"
 	"fairlead.dev/fairlead/internal/apps/inplace"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/template"
-	"fairlead.dev/fairlead/internal/engine/heap"
 	"fairlead.dev/fairlead/internal/engine/rollout"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-// inbox is what the caches' handlers share with a tracker.
-type inbox struct {
+// mail is what the caches' handlers share with a tracker.
+type mail struct {
 	selector labels.Selector
 	changed  sets.Set[string] // names of pods
 	eased    bool
-}
-
-type alarm struct {
-	at  time.Time
-	pod string
 }
 
 // tracker follows one CloneSet. Only one pass runs at a time.
@@ -40,7 +35,7 @@ type tracker struct {
 	*controller
 	key   kube.Key
 	uid   types.UID
-	inbox inbox
+	inbox mail
 
 	set *cloneSet
 	// What follows from the spec, as of generation.
@@ -66,8 +61,7 @@ type tracker struct {
 	reported time.Time
 
 	outcomes sync.Mutex // guards the rest while writes are in flight
-	alarms   *heap.Heap[alarm]
-	alarmOf  map[string]time.Time
+	alarms   *inbox.Alarms
 	outdated map[string]string // versions of pods that a conflict has shown to be stale
 	unsure   sets.Set[string]  // ids of pods whose creation failed, or only seemed to
 	doomed   sets.Set[string]  // ids of pods that the set deleted, until their claims are deleted too
@@ -80,8 +74,8 @@ type tracker struct {
 func newTracker(c *controller, set *cloneSet) *tracker {
 	return &tracker{
 		controller: c, key: kube.KeyOf(set), uid: set.UID, selector: labels.Nothing(),
-		inbox:  inbox{selector: labels.Nothing(), changed: sets.New[string]()},
-		alarms: heap.New(func(a, b alarm) bool { return a.at.Before(b.at) }, nil), alarmOf: map[string]time.Time{},
+		inbox:    mail{selector: labels.Nothing(), changed: sets.New[string]()},
+		alarms:   inbox.NewAlarms(),
 		outdated: map[string]string{}, unsure: sets.New[string](), doomed: sets.New[string](),
 	}
 }
@@ -89,14 +83,6 @@ func newTracker(c *controller, set *cloneSet) *tracker {
 func (t *tracker) wakeAt(at time.Time) {
 	if !at.IsZero() && (t.wake.IsZero() || at.Before(t.wake)) {
 		t.wake = at
-	}
-}
-
-// remind has a pod looked at again, even if it does not change.
-func (t *tracker) remind(pod string, at time.Time) {
-	if set, ok := t.alarmOf[pod]; !at.IsZero() && (!ok || at.Before(set)) {
-		t.alarmOf[pod] = at
-		t.alarms.Push(alarm{at, pod})
 	}
 }
 
@@ -176,11 +162,9 @@ func (t *tracker) catchUp() (news bool) {
 	}
 	t.inbox.changed, t.inbox.eased = sets.New[string](), false
 	t.mu.Unlock()
-	for now := time.Now(); t.alarms.Len() > 0 && !t.alarms.Top().at.After(now); {
-		due := t.alarms.Pop()
-		delete(t.alarmOf, due.pod)
-		delete(t.outdated, due.pod)
-		changed.Insert(due.pod)
+	for _, name := range t.alarms.Due(time.Now()) {
+		delete(t.outdated, name)
+		changed.Insert(name)
 	}
 	for name := range changed {
 		t.observe(name, t.census.Put)
@@ -242,7 +226,7 @@ func include(set sets.Set[string], item string, included bool) {
 
 func (t *tracker) describe(pod *corev1.Pod) rollout.Pod {
 	seen, availableAt := inplace.Observe(pod, t.hooks, time.Duration(t.spec.MinReadySeconds)*time.Second, time.Now())
-	t.remind(pod.Name, availableAt)
+	t.alarms.Remind(pod.Name, availableAt)
 	strategy := &t.spec.UpdateStrategy
 	seen.Updated = revision.OfPod(pod) == t.history.Update.Hash()
 	seen.Marked = seen.Marked || t.listed.Has(pod.Name) || seen.Updated && strategy.Type == inPlaceIfPossible && inplace.Infeasible(pod)

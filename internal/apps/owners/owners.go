@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,7 +98,7 @@ func (r *Reader) OnChange(handle func(namespace string)) {
 }
 
 func (r *Reader) changed(old, current *kube.Unstructured) {
-	if old != nil && current != nil && old.GetGeneration() == current.GetGeneration() {
+	if old != nil && current != nil && old.GetGeneration() == current.GetGeneration() && reflect.DeepEqual(old.GetOwnerReferences(), current.GetOwnerReferences()) {
 		before, _ := Replicas(old)
 		if after, _ := Replicas(current); before == after {
 			return

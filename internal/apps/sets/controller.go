@@ -15,9 +15,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/flowcontrol"
 
 	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/inbox"
 	"fairlead.dev/fairlead/internal/apps/inplace"
 	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
@@ -25,10 +27,6 @@ import (
 	"fairlead.dev/fairlead/internal/engine/rollout"
 	"fairlead.dev/fairlead/internal/kube"
 )
-
-// restPerPod spaces a set's passes by its size. A pass visits every pod, so this
-// keeps the share of CPU that pod events can take the same for any size.
-const restPerPod = 20 * time.Microsecond
 
 // Object is a kind of set.
 type Object interface {
@@ -47,6 +45,18 @@ type Spec struct {
 	Names func(pod string) bool
 }
 
+// Census is what one kind knows of one generation of a set. It hears of pods one by
+// one, so that the work for a pod's change does not depend on how many others there are.
+type Census[T Object] interface {
+	// Note takes in a change to a member. Either may be nil.
+	Note(p *Pass[T], was, is *Member)
+	// Act is called whenever the set may have something to do.
+	Act(context.Context, *Pass[T]) error
+}
+
+// Part names a pod or a node.
+type Part struct{ Pod, Node string }
+
 // Controller runs one kind of set.
 type Controller[T Object] struct {
 	*kube.Controller
@@ -55,7 +65,7 @@ type Controller[T Object] struct {
 	cluster     *kube.Cluster
 	settings    settings.Settings
 	describe    func(T) Spec
-	act         func(context.Context, *Pass[T]) error
+	begin       func(T) Census[T]
 	pods        *kube.Store[*corev1.Pod]
 	owned       func(metav1.Object) []*corev1.Pod
 	orphans     func(namespace string) []*corev1.Pod
@@ -64,28 +74,34 @@ type Controller[T Object] struct {
 	driver      inplace.Driver
 	// failures slows the replacement of pods that keep ending.
 	failures *flowcontrol.Backoff
-	// memories holds a *memory for each key, and sizes how many pods it had.
-	memories, sizes sync.Map
+	news     inbox.Inboxes[Part]
+	// memories holds a *memory for each key.
+	memories sync.Map
 	// adopters holds the keys of sets that may have an orphan to adopt.
 	adopters sync.Map
 }
 
 // memory spares a set's passes repeated work. It lasts for one generation, and can be lost at any time.
-type memory struct {
+type memory[T Object] struct {
 	uid        types.UID
 	generation int64
 	spec       Spec
 	selector   labels.Selector
 	history    *revision.History
-	members    map[types.UID]*Member
-	reported   time.Time
+	census     Census[T]
+	members    map[string]*Member
+	inUse      map[string]int // members by revision
+	// untended are the members that have changed since they were last tended, and nodes the nodes that the census has not been shown.
+	untended, nodes sets.Set[string]
+	alarms          *inbox.Alarms
+	reported        time.Time
 }
 
-// NewController declares the controller of T. act is called with a Pass whenever a set may have something to do.
-func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describe func(T) Spec, act func(context.Context, *Pass[T]) error) *Controller[T] {
+// NewController declares the controller of T. begin returns a Census with no pods.
+func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describe func(T) Spec, begin func(T) Census[T]) *Controller[T] {
 	ledger := budget.NewLedger(cluster, s)
 	c := &Controller[T]{
-		Store: kube.Watch[T](cluster), cluster: cluster, settings: s, describe: describe, act: act,
+		Store: kube.Watch[T](cluster), cluster: cluster, settings: s, describe: describe, begin: begin,
 		pods: kube.Watch[*corev1.Pod](cluster), revisions: revision.NewKeeper(cluster), failures: flowcontrol.NewBackOff(time.Second, 5*time.Minute),
 	}
 	c.Controller = kube.NewController(cluster, "advanced-"+c.Store.Name(), 8, c.reconcile)
@@ -106,24 +122,16 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 	c.watchPods()
 	ledger.OnEased(func(namespace string) {
 		for _, set := range c.inNamespace(namespace) {
-			c.Nudge(kube.KeyOf(set))
+			c.Enqueue(kube.KeyOf(set))
 		}
 	})
 	return c
 }
 
-// Nudge asks for a pass because of a change to one of the set's many parts.
-func (c *Controller[T]) Nudge(key kube.Key) {
-	stored, _ := c.sizes.Load(key)
-	size, _ := stored.(int)
-	c.EnqueueAfter(key, time.Duration(size)*restPerPod)
-}
-
-// NudgeAll is Nudge for every set.
-func (c *Controller[T]) NudgeAll() {
-	for _, set := range c.Store.List() {
-		c.Nudge(kube.KeyOf(set))
-	}
+// Tell has a set look at one of its parts again.
+func (c *Controller[T]) Tell(key kube.Key, part Part) {
+	c.news.Tell(key, part)
+	c.Enqueue(key)
 }
 
 func (c *Controller[T]) watchPods() {
@@ -133,7 +141,7 @@ func (c *Controller[T]) watchPods() {
 			if pod == nil {
 				continue
 			} else if ref := metav1.GetControllerOfNoCopy(pod); ref != nil && ref.Kind == kind.Kind && strings.HasPrefix(ref.APIVersion, kind.Group+"/") {
-				c.Nudge(kube.Key{Namespace: pod.Namespace, Name: ref.Name})
+				c.Tell(kube.Key{Namespace: pod.Namespace, Name: ref.Name}, Part{Pod: pod.Name})
 			}
 		}
 		if current == nil || metav1.GetControllerOfNoCopy(current) != nil ||
@@ -143,7 +151,7 @@ func (c *Controller[T]) watchPods() {
 		for _, set := range c.inNamespace(current.Namespace) {
 			if selector, err := metav1.LabelSelectorAsSelector(c.describe(set).Selector); err == nil && selector.Matches(labels.Set(current.Labels)) {
 				c.adopters.Store(kube.KeyOf(set), true)
-				c.Nudge(kube.KeyOf(set))
+				c.Enqueue(kube.KeyOf(set))
 			}
 		}
 	})
@@ -153,7 +161,7 @@ func (c *Controller[T]) reconcile(ctx context.Context, key kube.Key) error {
 	set, exists := c.Store.Get(key)
 	if !exists || set.GetDeletionTimestamp() != nil {
 		c.memories.Delete(key)
-		c.sizes.Delete(key)
+		c.news.Close(key)
 		c.adopters.Delete(key)
 		return nil
 	}
@@ -169,20 +177,23 @@ func (c *Controller[T]) reconcile(ctx context.Context, key kube.Key) error {
 		}
 	}
 	p := &Pass[T]{Set: set, History: m.history, Now: time.Now(), c: c, m: m}
-	if err := p.gather(ctx); err != nil {
+	defer func() { p.wakeAt(m.alarms.Next()) }()
+	if err := p.catchUp(ctx); err != nil {
 		return err
 	}
-	c.sizes.Store(key, len(p.Members))
-	return errors.Join(c.act(ctx, p), p.prune(ctx))
+	return errors.Join(m.census.Act(ctx, p), c.revisions.Prune(ctx, m.history, m.spec.HistoryLimit, func(hash string) bool { return m.inUse[hash] > 0 }))
 }
 
-func (c *Controller[T]) recall(ctx context.Context, key kube.Key, set T) (*memory, error) {
+func (c *Controller[T]) recall(ctx context.Context, key kube.Key, set T) (*memory[T], error) {
 	if stored, ok := c.memories.Load(key); ok {
-		if m := stored.(*memory); m.uid == set.GetUID() && m.generation == set.GetGeneration() {
+		if m := stored.(*memory[T]); m.uid == set.GetUID() && m.generation == set.GetGeneration() {
 			return m, nil
 		}
 	}
-	m := &memory{uid: set.GetUID(), generation: set.GetGeneration(), spec: c.describe(set)}
+	m := &memory[T]{
+		uid: set.GetUID(), generation: set.GetGeneration(), spec: c.describe(set),
+		members: map[string]*Member{}, inUse: map[string]int{}, untended: sets.New[string](), nodes: sets.New[string](), alarms: inbox.NewAlarms(),
+	}
 	var err error
 	if m.selector, err = metav1.LabelSelectorAsSelector(m.spec.Selector); err != nil {
 		return nil, err
@@ -192,16 +203,18 @@ func (c *Controller[T]) recall(ctx context.Context, key kube.Key, set T) (*memor
 	} else if m.history, err = c.revisions.Sync(ctx, m.spec.Workload); err != nil {
 		return nil, err
 	}
+	m.census = c.begin(set)
+	c.news.Close(key)
 	c.memories.Store(key, m)
 	c.adopters.Store(key, true)
 	return m, nil
 }
 
-func (m *memory) selects(pod *corev1.Pod) bool {
+func (m *memory[T]) selects(pod *corev1.Pod) bool {
 	return m.selector.Matches(labels.Set(pod.Labels)) && m.spec.Names(pod.Name)
 }
 
-func (c *Controller[T]) adopt(ctx context.Context, set T, m *memory) error {
+func (c *Controller[T]) adopt(ctx context.Context, set T, m *memory[T]) error {
 	orphans := slices.DeleteFunc(c.orphans(set.GetNamespace()), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || !m.selects(pod) })
 	if len(orphans) == 0 {
 		return nil

@@ -13,8 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/apps/budget"
@@ -26,30 +24,14 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-// Member is one of a set's pods, and how it counts.
-type Member struct {
-	Pod            *corev1.Pod
-	Seen           rollout.Pod
-	Leaving, Ended bool
-	// Revision is the hash of the revision that it is on.
-	Revision string
-
-	// ripens is when Seen goes out of date by itself.
-	ripens time.Time
-	// tended says that nothing is due on this version of the pod, until again if that is set.
-	tended bool
-	again  time.Time
-}
-
 // Pass is one look at a set.
 type Pass[T Object] struct {
 	Set     T
 	History *revision.History
-	Members []*Member
 	Now     time.Time
 
 	c *Controller[T]
-	m *memory
+	m *memory[T]
 	// stepped holds the members that were acted on.
 	stepped sync.Map
 }
@@ -58,43 +40,6 @@ func (p *Pass[T]) wakeAt(t time.Time) {
 	if !t.IsZero() {
 		p.c.EnqueueAfter(kube.KeyOf(p.Set), time.Until(t))
 	}
-}
-
-// gather finds the members, and lets go of the pods that are no longer selected.
-func (p *Pass[T]) gather(ctx context.Context) error {
-	pods := p.c.owned(p.Set)
-	members := make(map[types.UID]*Member, len(pods))
-	var strangers []*corev1.Pod
-	var ripens time.Time
-	for _, pod := range pods {
-		m, leaving := p.m.members[pod.UID], p.c.pods.Deleting(pod)
-		if m == nil || m.Pod != pod || m.Leaving != leaving || !m.ripens.IsZero() && !m.ripens.After(p.Now) {
-			if !leaving && !p.m.selects(pod) {
-				strangers = append(strangers, pod)
-				continue
-			}
-			m = &Member{Pod: pod, Leaving: leaving, Ended: podutil.IsPodTerminal(pod), Revision: revision.OfPod(pod)}
-			m.Seen, m.ripens = inplace.Observe(pod, p.m.spec.Hooks, p.m.spec.MinReady, p.Now)
-			if m.Seen.Updated = m.Revision == p.History.Update.Hash(); leaving {
-				m.Seen.Ready, m.Seen.Available = false, false
-			}
-		}
-		if !m.ripens.IsZero() && (ripens.IsZero() || m.ripens.Before(ripens)) {
-			ripens = m.ripens
-		}
-		members[pod.UID], p.Members = m, append(p.Members, m)
-	}
-	p.m.members = members
-	p.wakeAt(ripens)
-	return kube.Each(ctx, strangers, func(ctx context.Context, pod *corev1.Pod) error {
-		return podowner.Release(ctx, p.c.pods, pod, p.Set.GetUID())
-	})
-}
-
-func (p *Pass[T]) prune(ctx context.Context) error {
-	return p.c.revisions.Prune(ctx, p.History, p.m.spec.HistoryLimit, func(hash string) bool {
-		return slices.ContainsFunc(p.Members, func(m *Member) bool { return m.Revision == hash })
-	})
 }
 
 // revisionLabels name a revision on a pod.
@@ -131,6 +76,8 @@ type Style struct {
 func (p *Pass[T]) Apply(ctx context.Context, verb rollout.Verb, m *Member, style Style, beforeDelete func() error) (err error) {
 	hooks := p.m.spec.Hooks
 	defer func() {
+		// The cache counts a deletion as done before any event tells of it.
+		p.c.news.Tell(kube.KeyOf(p.Set), Part{Pod: m.Pod.Name})
 		// A pod that a step has left alone still has to be tended.
 		if err == nil {
 			p.stepped.Store(m, true)
@@ -187,15 +134,14 @@ func (p *Pass[T]) backsOff(pod *corev1.Pod) bool {
 // Tend does what is due on the members that no step has touched.
 func (p *Pass[T]) Tend(ctx context.Context, style Style) error {
 	var due []*Member
-	for _, m := range p.Members {
-		if m.Leaving || m.Ended || m.tended && m.again.IsZero() {
-			continue
-		} else if _, stepped := p.stepped.Load(m); !stepped {
-			due = append(due, m)
+	for name := range p.m.untended {
+		if _, stepped := p.stepped.Load(p.m.members[name]); !stepped {
+			due = append(due, p.m.members[name])
 		}
 	}
-	return All(ctx, due, func(ctx context.Context, m *Member) (err error) {
-		m.again, err = p.c.driver.Tend(ctx, m.Pod, p.m.spec.Hooks)
+	var outcomes sync.Mutex
+	return All(ctx, due, func(ctx context.Context, m *Member) error {
+		again, err := p.c.driver.Tend(ctx, m.Pod, p.m.spec.Hooks)
 		// An old pod has another update coming, which may undo the resize.
 		stuck := errors.Is(err, inplace.ErrUnresizable) || err == nil && inplace.Infeasible(m.Pod)
 		if stuck && !style.Only && m.Seen.Updated {
@@ -203,8 +149,11 @@ func (p *Pass[T]) Tend(ctx context.Context, style Style) error {
 				err = p.c.driver.Mark(ctx, m.Pod)
 			}
 		}
-		m.tended = err == nil
-		p.wakeAt(m.again)
+		outcomes.Lock()
+		defer outcomes.Unlock()
+		if p.m.alarms.Remind(m.Pod.Name, again); err == nil {
+			p.m.untended.Delete(m.Pod.Name)
+		}
 		return err
 	})
 }
@@ -257,9 +206,12 @@ func (p *Pass[T]) Report(ctx context.Context, changed T, urgent bool) error {
 	return err
 }
 
-// Count adds one to a counter of a status, if it holds.
-func Count(counter *int32, holds bool) {
+// Sign is 1 for something that is counted in, and -1 for something that is counted out.
+type Sign int32
+
+// Count changes a counter of a status, if it holds.
+func (s Sign) Count(counter *int32, holds bool) {
 	if holds {
-		*counter++
+		*counter += int32(s)
 	}
 }

@@ -3,13 +3,11 @@ package spread
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -18,65 +16,197 @@ import (
 	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/engine/divide"
+	"fairlead.dev/fairlead/internal/engine/ranking"
 	"fairlead.dev/fairlead/internal/kube"
 )
+
+// slot is the pods of one version in one subset. An index of -1 is no subset.
+type slot struct {
+	version string
+	index   int
+}
 
 // member is a live pod of a spread.
 type member struct {
 	*corev1.Pod
-	version string
-	// index is its subset, or -1. found says that this comes from its node, and is not yet on record.
-	index   int
-	found   bool
-	surplus bool
+	slot
+	owner types.UID
+	// found says that its subset comes from its node, and is not yet on record.
+	found bool
 }
 
-// census is where a spread's pods are.
+// census is where a spread's pods are. It follows them one by one, and is made
+// anew when a spread or a workload of its namespace changes.
 type census struct {
 	spread  *spread
+	size    int
 	domains []divide.Domain
-	members []*member
-	// seen holds the places whose pods have appeared.
-	seen map[string]bool
+	members map[string]*member
+	// slots have the pods beyond their subset's limit at the back.
+	slots map[slot]ranking.Split[*member]
+	// unschedulable are the members that a later subset might place, oldest first.
+	unschedulable ranking.Ranking[*member]
+	// unmarked are the members whose marks may be out of date.
+	unmarked map[string]*member
+	// placeOf holds the place of each pod that has appeared, and seen counts them by place.
+	placeOf map[string]string
+	seen    map[string]int
+	// broods are the members' controllers.
+	broods map[types.UID]*brood
 	// latest is the version that the workload is moving to.
 	latest string
 }
 
+type brood struct {
+	owner   owners.Ref
+	version string
+	members int
+}
+
+func byAge(a, b *member) int {
+	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+}
+
+func byWorth(a, b *member) int { return cmp.Or(cmp.Compare(standing(b), standing(a)), byAge(a, b)) }
+
+// census brings a spread's census up to date. After an error its inbox must be closed.
 func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
+	key := kube.KeyOf(ws)
+	changed, complete := c.news.Drain(key)
 	size, err := c.size(ctx, ws, false)
 	if err != nil {
 		return nil, err
 	}
-	result := &census{spread: ws, domains: domainsOf(ws, size), seen: map[string]bool{}}
-	trace, rivals, newest := c.owners.Tracer(ctx), c.inNamespace(ws.Namespace), -1
-	for _, pod := range c.podsIn(ws.Namespace) {
+	stored, _ := c.censuses.Load(key)
+	result, _ := stored.(*census)
+	if !complete || result.size != size || result.spread.UID != ws.UID || result.spread.Generation != ws.Generation {
+		result = &census{
+			size: size, domains: domainsOf(ws, size), members: map[string]*member{}, slots: map[slot]ranking.Split[*member]{},
+			unschedulable: ranking.New(byAge), unmarked: map[string]*member{}, placeOf: map[string]string{}, seen: map[string]int{}, broods: map[types.UID]*brood{},
+		}
+		c.censuses.Store(key, result)
+		for _, pod := range c.podsIn(ws.Namespace) {
+			changed.Insert(pod.Name)
+		}
+	}
+	result.spread = ws
+	var strays []*member
+	trace, rivals := c.owners.Tracer(ctx), c.inNamespace(ws.Namespace)
+	for name := range changed {
+		result.drop(name)
+		pod, ok := c.pods.Get(kube.Key{Namespace: ws.Namespace, Name: name})
+		if !ok {
+			continue
+		}
 		lineage, err := trace(pod)
 		if err != nil {
 			return nil, err
 		}
-		index, place := matchOf(ws, pod)
-		if index < 0 {
-			if first := claimant(rivals, pod, lineage); first == nil || first.Name != ws.Name || steeredBy(rivals, pod, lineage) {
-				continue
-			}
-		}
-		if result.seen[place] = true; !lineage.Includes(targetOf(ws)) || !subset.Live(pod) || c.pods.Deleting(pod) {
-			continue
-		}
-		owner := lineage.Workloads[0]
-		m := &member{Pod: pod, index: index, version: versionOf(pod, versioned(owner))}
-		result.members = append(result.members, m)
-		if revision, _, _ := unstructured.NestedString(owner.Object, "status", "updateRevision"); revision != "" && m.version != unversioned {
-			result.latest = hashOf(revision)
-		} else if revision := revisionOf(owner); revision > newest {
-			result.latest, newest = m.version, revision
+		if m := result.admit(pod, lineage, rivals, c.pods.Deleting(pod)); m != nil && m.index < 0 {
+			strays = append(strays, m)
+		} else if m != nil {
+			result.file(m, 1)
 		}
 	}
-	slices.SortFunc(result.members, func(a, b *member) int {
-		return cmp.Or(cmp.Compare(standing(b), standing(a)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
-	})
-	result.place(c.nodes)
-	return result, nil
+	// The pods that were never steered get what room the others leave.
+	for _, m := range slices.SortedFunc(slices.Values(strays), byWorth) {
+		if node, ok := c.nodes.Get(kube.Key{Name: m.Spec.NodeName}); ok {
+			result.place(m, node)
+		}
+		result.file(m, 1)
+	}
+	for at, pods := range result.slots {
+		for _, m := range pods.Cut(result.domains[at.index].Max) {
+			result.unmarked[m.Name] = m
+		}
+	}
+	return result, c.findLatest(ctx, result)
+}
+
+// admit returns the member that a pod is, if it is one, with its subset as on record.
+func (c *census) admit(pod *corev1.Pod, lineage owners.Lineage, rivals []*spread, deleting bool) *member {
+	index, place := matchOf(c.spread, pod)
+	if index >= 0 {
+		c.placeOf[pod.Name] = place
+		c.seen[place]++
+	} else if first := claimant(rivals, pod, lineage); first == nil || first.Name != c.spread.Name || steeredBy(rivals, pod, lineage) {
+		return nil
+	}
+	if !lineage.Includes(targetOf(c.spread)) || !subset.Live(pod) || deleting {
+		return nil
+	}
+	owner := lineage.Workloads[0]
+	m := &member{Pod: pod, slot: slot{versionOf(pod, versioned(owner)), index}, owner: owner.GetUID()}
+	if c.broods[m.owner] == nil {
+		c.broods[m.owner] = &brood{owner: owners.RefTo(owner)}
+	}
+	c.broods[m.owner].version = m.version
+	c.broods[m.owner].members++
+	c.members[m.Name], c.unmarked[m.Name] = m, m
+	return m
+}
+
+func (c *census) drop(name string) {
+	if place, ok := c.placeOf[name]; ok {
+		delete(c.placeOf, name)
+		if c.seen[place]--; c.seen[place] == 0 {
+			delete(c.seen, place)
+		}
+	}
+	if m := c.members[name]; m != nil {
+		delete(c.members, name)
+		delete(c.unmarked, name)
+		if c.broods[m.owner].members--; c.broods[m.owner].members == 0 {
+			delete(c.broods, m.owner)
+		}
+		c.file(m, -1)
+	}
+}
+
+func (c *census) file(m *member, sign int) {
+	if m.index < 0 {
+		return
+	}
+	if _, ok := c.slots[m.slot]; !ok {
+		c.slots[m.slot] = ranking.NewSplit(byWorth)
+	}
+	if c.slots[m.slot].File(m, sign); c.held(m.slot) == 0 {
+		delete(c.slots, m.slot)
+	}
+	if m.index < len(c.domains)-1 && subset.Unschedulable(m.Pod) {
+		c.unschedulable.File(m, sign)
+	}
+}
+
+func (c *census) held(at slot) int {
+	if pods, ok := c.slots[at]; ok {
+		return pods.Len()
+	}
+	return 0
+}
+
+func (c *census) surplus(m *member) bool { return m.index >= 0 && c.slots[m.slot].Back.Has(m) }
+
+// findLatest reads the controllers afresh, since they name their revision without a change of generation.
+func (c *controller) findLatest(ctx context.Context, census *census) error {
+	latest, newest := "", -1
+	for _, b := range census.broods {
+		owner, err := c.owners.Get(ctx, census.spread.Namespace, b.owner, false)
+		if err != nil {
+			return err
+		} else if owner == nil {
+			continue
+		}
+		if revision, _, _ := unstructured.NestedString(owner.Object, "status", "updateRevision"); revision != "" && b.version != unversioned {
+			latest = hashOf(revision)
+		} else if revision := revisionOf(owner); revision > newest {
+			latest, newest = b.version, revision
+		}
+	}
+	if latest != census.latest {
+		census.latest, census.unmarked = latest, maps.Clone(census.members)
+	}
+	return nil
 }
 
 // steeredBy reports whether one of the spreads has the pod already. Two that both
@@ -105,43 +235,17 @@ func standing(m *member) int {
 	return 0
 }
 
-// place finds subsets for the pods that were never steered, and marks those beyond their subset's limit.
-func (c *census) place(nodes *kube.Store[*corev1.Node]) {
-	type slot struct {
-		version string
-		index   int
-	}
-	held := map[slot]int{}
-	enter := func(m *member) {
-		held[slot{m.version, m.index}]++
-		m.surplus = held[slot{m.version, m.index}] > c.domains[m.index].Max
-	}
-	var strays []*member
-	for _, m := range c.members {
-		if m.index >= 0 {
-			enter(m)
-		} else {
-			strays = append(strays, m)
+// place puts a pod that was never steered into a subset: of those that its node
+// suits, the one that prefers the node most and has room.
+func (c *census) place(m *member, node *corev1.Node) {
+	best := int64(-1)
+	for i := range c.domains {
+		score, suits := affinity(shapeOf(&c.spread.Spec.Subsets[i]), node)
+		if c.held(slot{m.version, i}) < c.domains[i].Max {
+			score += 1 << 32
 		}
-	}
-	for _, m := range strays {
-		node, ok := nodes.Get(kube.Key{Name: m.Spec.NodeName})
-		if !ok {
-			continue
-		}
-		// Of the subsets that its node suits, it joins the one that prefers the node most and has room.
-		best := int64(-1)
-		for i := range c.domains {
-			score, suits := affinity(shapeOf(&c.spread.Spec.Subsets[i]), node)
-			if held[slot{m.version, i}] < c.domains[i].Max {
-				score += 1 << 32
-			}
-			if suits && score > best {
-				best, m.index, m.found = score, i, true
-			}
-		}
-		if m.found {
-			enter(m)
+		if suits && score > best {
+			best, m.index, m.found = score, i, true
 		}
 	}
 }
@@ -160,56 +264,15 @@ func affinity(shape subset.Shape, node *corev1.Node) (score int64, suits bool) {
 // stuck returns the pods to be tried in a later subset.
 func (c *census) stuck(clock *subset.Clock) (stuck []*member) {
 	limit, adaptive := patience(c.spread)
-	for _, m := range c.members {
-		if adaptive && m.index >= 0 && m.index < len(c.domains)-1 && clock.Stuck(m.Pod, limit) {
-			stuck = append(stuck, m)
+	for m := range c.unschedulable.All() {
+		if !adaptive || !clock.Stuck(m.Pod, limit) {
+			break
 		}
+		stuck = append(stuck, m)
 	}
 	return stuck
 }
 
 func anyIn(members []*member, index int) bool {
 	return slices.ContainsFunc(members, func(m *member) bool { return m.index == index })
-}
-
-// mark brings a pod's subset and deletion cost up to date.
-func (c *controller) mark(ctx context.Context, census *census, m *member) error {
-	ws, n := census.spread, len(census.domains)
-	var marks struct {
-		UID         types.UID         `json:"uid"`
-		Labels      map[string]string `json:"labels,omitempty"`
-		Annotations map[string]string `json:"annotations"`
-	}
-	marks.UID, marks.Annotations = m.UID, map[string]string{}
-	if m.found {
-		chosen := &ws.Spec.Subsets[m.index]
-		if ws.Annotations[keepMetadataAnnotation] != "true" {
-			patched, err := subset.Shape{Patch: chosen.Patch.Raw}.Apply(&corev1.PodTemplateSpec{})
-			if err != nil {
-				return err
-			}
-			marks.Labels = patched.Labels
-			maps.Copy(marks.Annotations, patched.Annotations)
-		}
-		marks.Annotations[matchAnnotation] = match{Name: ws.Name, Subset: chosen.Name}.String()
-	}
-	// Old pods leave the first subsets first, since that is where the new ones go.
-	index := m.index
-	if index >= 0 && m.version != census.latest {
-		index = n - 1 - index
-	}
-	if want := cost(index, n, m.surplus); targets(ws, costed) && m.Annotations[corev1.PodDeletionCost] != want {
-		marks.Annotations[corev1.PodDeletionCost] = want
-	}
-	if len(marks.Annotations) == 0 {
-		return nil
-	}
-	patch, err := json.Marshal(map[string]any{"metadata": marks})
-	if err == nil {
-		_, err = c.pods.Patch(ctx, m.Pod, types.MergePatchType, patch)
-	}
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }

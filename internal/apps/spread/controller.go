@@ -3,6 +3,9 @@ package spread
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/inbox"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube"
@@ -26,6 +30,9 @@ type controller struct {
 	pods   *kube.Store[*corev1.Pod]
 	podsIn func(namespace string) []*corev1.Pod
 	nodes  *kube.Store[*corev1.Node]
+	news   inbox.Inboxes[string]
+	// censuses holds a *census for each spread.
+	censuses sync.Map
 	// departed holds the places of pods that are gone, which may not have lived to be counted.
 	departed *cache.Expiring
 }
@@ -37,6 +44,7 @@ func Lead(c *kube.Cluster, s settings.Settings) {
 	ctl.queue = kube.NewController(c, "workloadspread", 4, ctl.reconcile)
 	recount := func(namespace string) {
 		for _, ws := range ctl.inNamespace(namespace) {
+			ctl.news.Close(kube.KeyOf(ws))
 			ctl.queue.EnqueueAfter(kube.KeyOf(ws), gathering)
 		}
 	}
@@ -49,28 +57,43 @@ func Lead(c *kube.Cluster, s settings.Settings) {
 				}
 			}
 		}
-		recount(kube.Either(old, pod).Namespace)
+		pod = kube.Either(old, pod)
+		for _, ws := range ctl.inNamespace(pod.Namespace) {
+			ctl.news.Tell(kube.KeyOf(ws), pod.Name)
+			ctl.queue.EnqueueAfter(kube.KeyOf(ws), gathering)
+		}
 	})
 	ctl.store.OnChange(func(old, ws *spread) {
-		if ws != nil && ws.Status.ObservedGeneration != ws.Generation {
-			ctl.queue.Enqueue(kube.KeyOf(ws))
+		key := kube.KeyOf(kube.Either(old, ws))
+		if old == nil || ws == nil || old.Generation != ws.Generation {
+			recount(key.Namespace)
 		}
-		recount(kube.Either(old, ws).Namespace)
+		if ws != nil && ws.Status.ObservedGeneration == ws.Generation {
+			ctl.queue.EnqueueAfter(key, gathering)
+		} else {
+			ctl.queue.Enqueue(key)
+		}
 	})
 }
 
 func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	ws, ok := c.store.Get(key)
 	if !ok || len(ws.Spec.Subsets) == 0 {
+		c.news.Close(key)
+		c.censuses.Delete(key)
 		return nil
 	}
 	census, err := c.census(ctx, ws)
 	if err != nil {
+		c.news.Close(key)
 		return err
 	}
 	// The marks go first, since admission's own recount knows a pod's subset only by them.
 	// A pod that cannot be marked must not keep the others from being counted.
-	marking := kube.Each(ctx, census.members, func(ctx context.Context, m *member) error { return c.mark(ctx, census, m) })
+	marking := kube.Each(ctx, slices.Collect(maps.Values(census.unmarked)), func(ctx context.Context, m *member) error { return c.mark(ctx, census, m) })
+	if marking == nil {
+		census.unmarked = map[string]*member{}
+	}
 	clock := &subset.Clock{Now: time.Now()}
 	stuck := census.stuck(clock)
 	if err := c.report(ctx, census, stuck, clock); apierrors.IsNotFound(err) {
@@ -109,17 +132,15 @@ func (c *controller) report(ctx context.Context, census *census, stuck []*member
 		return &status.VersionedSubsetStatuses[version][index]
 	}
 	status.SubsetStatuses = blank()
-	for _, m := range census.members {
-		if m.index >= 0 {
-			of(m.version, m.index).Replicas++
-			status.SubsetStatuses[m.index].Replicas++
-		}
+	for at, pods := range census.slots {
+		of(at.version, at.index).Replicas = int32(pods.Len())
+		status.SubsetStatuses[at.index].Replicas += int32(pods.Len())
 	}
 	for i, d := range census.domains {
 		overall := &status.SubsetStatuses[i]
 		for version, stored := range ws.Status.VersionedSubsetStatuses {
 			for place, since := range statusOf(stored, d.Name).CreatingPods {
-				if !census.seen[place] && !c.hasDeparted(ws, place, since) && !clock.Past(since, placeHeld) {
+				if census.seen[place] == 0 && !c.hasDeparted(ws, place, since) && !clock.Past(since, placeHeld) {
 					of(version, i).CreatingPods[place], overall.CreatingPods[place] = since, since
 				}
 			}

@@ -162,7 +162,7 @@ func (p *pass) tendClaims(ctx context.Context) error {
 			due = append(due, func(ctx context.Context) error { return p.reown(ctx, c, pod, keeper) })
 		}
 	}
-	for name, m := range p.members {
+	for name, m := range p.unsettled {
 		_, n, _ := split(name)
 		for _, name := range claimNames(m.Pod) {
 			if c, ok := p.claims.Get(kube.Key{Namespace: p.Set.Namespace, Name: name}); ok {
@@ -178,7 +178,11 @@ func (p *pass) tendClaims(ctx context.Context) error {
 			}
 		}
 	}
-	return sets.All(ctx, due, func(ctx context.Context, write func(context.Context) error) error { return write(ctx) })
+	err := sets.All(ctx, due, func(ctx context.Context, write func(context.Context) error) error { return write(ctx) })
+	if err == nil {
+		p.unsettled = map[string]*sets.Member{}
+	}
+	return err
 }
 
 func (p *pass) grow(ctx context.Context, pod string) error {

@@ -15,22 +15,10 @@ import (
 
 func (p *pass) report(ctx context.Context, createErr, updateErr error) error {
 	was, replicas := &p.Set.Status, int32(p.goal.Ordinals.Len())
-	status := v1beta1.StatefulSetStatus{
-		ObservedGeneration: p.Set.Generation, UpdateRevision: p.History.Update.Name, CollisionCount: new(p.History.Collisions),
-		LabelSelector: metav1.FormatLabelSelector(p.Set.Spec.Selector), VolumeClaims: p.countClaims(),
-		Conditions: p.condition(p.condition(was.Conditions, v1beta1.FailedCreatePod, createErr), v1beta1.FailedUpdatePod, updateErr),
-	}
-	current := p.History.Current.Hash()
-	for _, m := range p.members {
-		updated := m.Seen.Updated && !m.Leaving
-		status.Replicas++
-		sets.Count(&status.ReadyReplicas, m.Seen.Ready)
-		sets.Count(&status.AvailableReplicas, m.Seen.Available)
-		sets.Count(&status.CurrentReplicas, m.Revision == current && !m.Leaving)
-		sets.Count(&status.UpdatedReplicas, updated)
-		sets.Count(&status.UpdatedReadyReplicas, updated && m.Seen.Ready && !m.Seen.Updating)
-		sets.Count(&status.UpdatedAvailableReplicas, updated && m.Seen.Available)
-	}
+	status := *p.counts.DeepCopy()
+	status.ObservedGeneration, status.UpdateRevision, status.CollisionCount = p.Set.Generation, p.History.Update.Name, new(p.History.Collisions)
+	status.LabelSelector, status.CurrentReplicas = metav1.FormatLabelSelector(p.Set.Spec.Selector), p.onRevision[p.History.Current.Hash()]
+	status.Conditions = p.condition(p.condition(was.Conditions, v1beta1.FailedCreatePod, createErr), v1beta1.FailedUpdatePod, updateErr)
 	// With no pod, a partition still says that the next ones are to be old.
 	if status.Replicas == replicas && status.UpdatedReadyReplicas == replicas && (replicas > 0 || p.goal.Partition == 0) {
 		p.History.Current, status.CurrentReplicas = p.History.Update, replicas
@@ -57,19 +45,4 @@ func (p *pass) condition(conditions []appsv1.StatefulSetCondition, kind appsv1.S
 		return append(conditions, appsv1.StatefulSetCondition{Type: kind, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(p.Now), Message: err.Error()})
 	}
 	return conditions
-}
-
-func (p *pass) countClaims() (counts []v1beta1.VolumeClaimStatus) {
-	for i := range p.Set.Spec.VolumeClaimTemplates {
-		template := &p.Set.Spec.VolumeClaimTemplates[i]
-		count := v1beta1.VolumeClaimStatus{VolumeClaimName: template.Name}
-		for pod := range p.members {
-			if c := p.cachedClaim(template, pod); c != nil && requested(c).Cmp(*requested(template)) >= 0 && sameButSize(&c.Spec, &template.Spec) {
-				count.CompatibleReplicas++
-				sets.Count(&count.CompatibleReadyReplicas, !short(c))
-			}
-		}
-		counts = append(counts, count)
-	}
-	return counts
 }

@@ -28,8 +28,13 @@ func (c *Clock) Past(since metav1.Time, d time.Duration) bool {
 
 // Stuck reports whether the scheduler has found no node for pod for as long as patience.
 func (c *Clock) Stuck(pod *corev1.Pod, patience time.Duration) bool {
+	return Unschedulable(pod) && c.Past(pod.CreationTimestamp, patience)
+}
+
+// Unschedulable reports whether a scheduler has found no node for a pod.
+func Unschedulable(pod *corev1.Pod) bool {
 	_, scheduled := podstate.GetPodCondition(&pod.Status, corev1.PodScheduled)
-	return pod.Spec.NodeName == "" && scheduled != nil && scheduled.Reason == corev1.PodReasonUnschedulable && c.Past(pod.CreationTimestamp, patience)
+	return pod.Spec.NodeName == "" && scheduled != nil && scheduled.Reason == corev1.PodReasonUnschedulable
 }
 
 // Live reports whether a pod holds a place in its subset.
