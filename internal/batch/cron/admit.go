@@ -39,20 +39,8 @@ func admit(_ context.Context, request webhook.Request[*batchv1alpha1.CronJob]) (
 		validation.ValidateFinalizers(meta.Finalizers, path.Child("metadata", "finalizers")),
 		admission.CheckEmbedded(jobName(name, time.Now()), &spec.JobTemplate.Spec, path.Child("spec")),
 	)
-	if _, problem := scheduleOf(spec); problem != nil {
+	if _, problem := slots.FromSpec(spec.Schedule, spec.TimeZone); problem != nil {
 		problems = append(problems, problem)
 	}
 	return problems, nil
-}
-
-func scheduleOf(spec *batchv1alpha1.CronJobSpec) (slots.Schedule, *field.Error) {
-	zone, err := slots.Zone(spec.TimeZone)
-	if err != nil {
-		return slots.Schedule{}, field.Invalid(specPath.Child("timeZone"), *spec.TimeZone, err.Error())
-	}
-	schedule, err := slots.Parse(spec.Schedule, zone)
-	if err != nil {
-		return schedule, field.Invalid(specPath.Child("schedule"), spec.Schedule, err.Error())
-	}
-	return schedule, nil
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,11 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-const (
-	workers = 8
-	// longestSleep bounds the harm when the system's clock is set, which timers do not notice.
-	longestSleep = 10 * time.Minute
-)
+const workers = 8
 
 type controller struct {
 	cluster  *kube.Cluster
@@ -72,10 +67,10 @@ func (c *controller) observe(status *batchv1alpha1.CronJobStatus, jobs []*batchv
 	status.Active = nil
 	for _, job := range jobs {
 		if slot, err := time.Parse(time.RFC3339, job.Annotations[batchv1alpha1.ScheduledTimestampAnnotation]); err == nil && !slot.After(now) {
-			status.LastScheduleTime = later(status.LastScheduleTime, slot)
+			status.LastScheduleTime = slots.Later(status.LastScheduleTime, slot)
 		}
 		if state := job.Status.State; state.Phase == batchv1alpha1.JobCompleted {
-			status.LastSuccessfulTime = later(status.LastSuccessfulTime, state.LastTransitionTime.Time)
+			status.LastSuccessfulTime = slots.Later(status.LastSuccessfulTime, state.LastTransitionTime.Time)
 		} else if !state.Phase.Final() && !c.jobs.Deleting(job) {
 			active = append(active, job)
 			status.Active = append(status.Active, batchv1alpha1.JobReference{
@@ -86,13 +81,6 @@ func (c *controller) observe(status *batchv1alpha1.CronJobStatus, jobs []*batchv
 	return active
 }
 
-func later(stored *metav1.Time, seen time.Time) *metav1.Time {
-	if seen.After(ptr.Deref(stored, metav1.Time{}).Time) {
-		return &metav1.Time{Time: seen}
-	}
-	return stored
-}
-
 // run starts the Job that is due, if one is, or says in the status why not.
 func (c *controller) run(ctx context.Context, cronJob *batchv1alpha1.CronJob, active []*batchv1alpha1.Job, now time.Time) (*batchv1alpha1.Job, error) {
 	spec, status := &cronJob.Spec, &cronJob.Status
@@ -101,14 +89,14 @@ func (c *controller) run(ctx context.Context, cronJob *batchv1alpha1.CronJob, ac
 	if cronJob.DeletionTimestamp != nil || ptr.Deref(spec.Suspend, false) {
 		return nil, nil
 	}
-	schedule, problem := scheduleOf(spec)
+	schedule, problem := slots.FromSpec(spec.Schedule, spec.TimeZone)
 	if problem != nil {
 		status.Message = problem.Error()
 		return nil, nil
 	}
 	due, next := schedule.Around(ptr.Deref(status.LastScheduleTime, cronJob.CreationTimestamp).Time, now)
 	if !next.IsZero() {
-		c.queue.EnqueueAfter(kube.KeyOf(cronJob), min(next.Sub(now), longestSleep))
+		c.queue.EnqueueAfter(kube.KeyOf(cronJob), min(next.Sub(now), slots.LongestSleep))
 	}
 	if due.IsZero() {
 		return nil, nil
@@ -143,19 +131,8 @@ func (c *controller) run(ctx context.Context, cronJob *batchv1alpha1.CronJob, ac
 }
 
 // surplus returns the ended Jobs beyond the history limits. jobs is oldest first.
-func surplus(spec *batchv1alpha1.CronJobSpec, jobs []*batchv1alpha1.Job) (old []*batchv1alpha1.Job) {
-	successes, failures := ptr.Deref(spec.SuccessfulJobsHistoryLimit, 3), ptr.Deref(spec.FailedJobsHistoryLimit, 1)
-	for _, job := range slices.Backward(jobs) {
-		phase, room := job.Status.State.Phase, &failures
-		if phase == batchv1alpha1.JobCompleted {
-			room = &successes
-		}
-		if !phase.Final() || job.DeletionTimestamp != nil {
-			continue
-		}
-		if *room--; *room < 0 {
-			old = append(old, job)
-		}
-	}
-	return old
+func surplus(spec *batchv1alpha1.CronJobSpec, jobs []*batchv1alpha1.Job) []*batchv1alpha1.Job {
+	return slots.Surplus(jobs, spec.SuccessfulJobsHistoryLimit, spec.FailedJobsHistoryLimit, func(job *batchv1alpha1.Job) (ended, succeeded bool) {
+		return job.Status.State.Phase.Final(), job.Status.State.Phase == batchv1alpha1.JobCompleted
+	})
 }
