@@ -22,6 +22,8 @@ const (
 	InPlacePodVerticalScaling                 Gate = "InPlacePodVerticalScaling"
 	InPlaceWorkloadVerticalScaling            Gate = "InPlaceWorkloadVerticalScaling"
 	PodUnavailableBudgetUpdateGate            Gate = "PodUnavailableBudgetUpdateGate"
+	PreDownloadImageForDaemonSetUpdate        Gate = "PreDownloadImageForDaemonSetUpdate"
+	PreDownloadImageForInPlaceUpdate          Gate = "PreDownloadImageForInPlaceUpdate"
 	SidecarSetPatchPodMetadataDefaultsAllowed Gate = "SidecarSetPatchPodMetadataDefaultsAllowed"
 	TemplateNoDefaults                        Gate = "TemplateNoDefaults"
 )
@@ -33,6 +35,8 @@ var defaults = map[Gate]bool{
 	InPlacePodVerticalScaling:                 false,
 	InPlaceWorkloadVerticalScaling:            true,
 	PodUnavailableBudgetUpdateGate:            false,
+	PreDownloadImageForDaemonSetUpdate:        false,
+	PreDownloadImageForInPlaceUpdate:          false,
 	SidecarSetPatchPodMetadataDefaultsAllowed: false,
 	TemplateNoDefaults:                        false,
 }
