@@ -47,7 +47,9 @@ func advance(pod *corev1.Pod, node *corev1.Node, ledger *ledger, now time.Time) 
 		s.terminate()
 	default:
 		s.resize()
-		s.run()
+		if s.run(); s.status.Phase == corev1.PodRunning {
+			s.runEphemeral()
+		}
 	}
 	s.report()
 	return s
