@@ -7,7 +7,11 @@
 package agent
 
 import (
+	"crypto/sha256"
+	"fmt"
+
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"fairlead.dev/fairlead/internal/kube"
@@ -52,6 +56,17 @@ func Own[T kube.Object](a *Agent) *kube.Store[T] {
 		return kube.Watch[T](a.Cluster)
 	}
 	return kube.WatchOne[T](a.Cluster, kube.Key{Name: a.Node})
+}
+
+// IsVirtual reports whether a node stands for a serverless provider, where no agent can run.
+func IsVirtual(node *corev1.Node) bool { return node.Labels["type"] == "virtual-kubelet" }
+
+// NodeLabel is a node's name as the value of a label, which may be shorter than a name.
+func NodeLabel(node string) string {
+	if len(node) <= content.LabelValueMaxLength {
+		return node
+	}
+	return fmt.Sprintf("%.46s-%.8x", node, sha256.Sum256([]byte(node)))
 }
 
 // PodsOn returns a lookup of the cached pods of a node.

@@ -60,6 +60,12 @@ func ContainerOf(pod *corev1.Pod, name string) (Container, bool) {
 	return Container{}, false
 }
 
+// Over reports whether the container has exited and will not be started again.
+func (c Container) Over() bool {
+	ended := c.Status.State.Terminated
+	return ended != nil && (podutil.IsPodTerminal(c.Pod) || !podutil.ContainerShouldRestart(*c.Spec, c.Pod.Spec, ended.ExitCode))
+}
+
 // Details is what only the runtime knows of a container.
 type Details struct {
 	Running bool

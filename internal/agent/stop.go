@@ -8,6 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
+// Stoppers is the number of workers for a duty that stops containers. Each may
+// sit out a grace period, so there is one for every pod that a node usually holds.
+const Stoppers = 110
+
 // leastGrace is left to a container whose preStop hook used up its grace period.
 const leastGrace = 2 * time.Second
 

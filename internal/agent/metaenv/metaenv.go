@@ -18,11 +18,14 @@ const (
 // Variable is one that reads a label or an annotation.
 type Variable struct{ Name, Field, Key string }
 
+// byDesignStale are the variables of a hot-upgraded sidecar, whose sources change while it runs on.
+var byDesignStale = []string{"SIDECARSET_VERSION", "SIDECARSET_VERSION_ALT"}
+
 // Variables lists those of a container. Of several with one name, the last counts.
 func Variables(c *corev1.Container) (variables []Variable) {
 	for _, env := range c.Env {
 		variables = slices.DeleteFunc(variables, func(v Variable) bool { return v.Name == env.Name })
-		if env.Value != "" || env.ValueFrom == nil || env.ValueFrom.FieldRef == nil {
+		if env.Value != "" || env.ValueFrom == nil || env.ValueFrom.FieldRef == nil || slices.Contains(byDesignStale, env.Name) {
 			continue
 		}
 		if field, key, ok := fieldpath.SplitMaybeSubscriptedPath(env.ValueFrom.FieldRef.FieldPath); ok {

@@ -16,6 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/kubernetes/pkg/apis/core/v1/helper/qos"
 
 	"fairlead.dev/fairlead/internal/apps/template"
@@ -27,6 +28,8 @@ type Change struct {
 	Images    map[string]string
 	Resources map[string]corev1.ResourceRequirements
 	Metadata  Metadata
+	// Env holds, by container, the changed labels and annotations that its variables read.
+	Env map[string]metav1.ObjectMeta
 }
 
 // Metadata is a merge patch of labels and annotations.
@@ -59,9 +62,7 @@ func Diff(old, target *corev1.PodTemplateSpec, resize bool) (*Change, error) {
 				}
 			}
 		}
-		if name := change.Metadata.feeds(is); name != "" {
-			return nil, fmt.Errorf("a changed label or annotation is the value of %s in container %s", name, is.Name)
-		}
+		change.feed(is)
 	}
 	if !template.Same(old, rest) {
 		allowed := "labels, annotations and containers' images"
@@ -121,23 +122,6 @@ func overlay[M ~map[K]V, K comparable, V any](base, top M) M {
 	return merged
 }
 
-// feeds returns a variable of c that the patch changes. Only a restart would bring the new value.
-func (m Metadata) feeds(c *corev1.Container) string {
-	for _, env := range c.Env {
-		if env.ValueFrom == nil || env.ValueFrom.FieldRef == nil {
-			continue
-		}
-		for kind, changed := range map[string]map[string]*string{"labels": m.Labels, "annotations": m.Annotations} {
-			for key := range changed {
-				if env.ValueFrom.FieldRef.FieldPath == "metadata."+kind+"['"+key+"']" {
-					return env.Name
-				}
-			}
-		}
-	}
-	return ""
-}
-
 func (m Metadata) apply(pod *corev1.Pod) {
 	pod.Labels, pod.Annotations = patched(pod.Labels, m.Labels), patched(pod.Annotations, m.Annotations)
 }
@@ -182,13 +166,13 @@ func (c *Change) after(earlier *Change) *Change {
 	}
 	return &Change{overlay(earlier.Images, c.Images), resources, Metadata{
 		overlay(earlier.Metadata.Labels, c.Metadata.Labels), overlay(earlier.Metadata.Annotations, c.Metadata.Annotations),
-	}}
+	}, overlay(earlier.Env, c.Env)}
 }
 
 // Check says why this pod, unlike others of its revision, cannot take the change.
 func (c *Change) Check(pod *corev1.Pod) error {
-	if len(c.Resources) == 0 {
-		return nil
+	if err := c.checkEnv(pod); err != nil || len(c.Resources) == 0 {
+		return err
 	}
 	resized := &corev1.Pod{Spec: *pod.Spec.DeepCopy()}
 	for i := range resized.Spec.Containers {
@@ -203,7 +187,7 @@ func (c *Change) Check(pod *corev1.Pod) error {
 
 // restarts reports whether the change restarts a container of pod.
 func (c *Change) restarts(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
+	return len(c.Env) > 0 || slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
 		if image, changes := c.Images[container.Name]; changes && image != container.Image {
 			return true
 		}

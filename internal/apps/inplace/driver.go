@@ -76,6 +76,9 @@ func (d *Driver) Update(ctx context.Context, pod *corev1.Pod, hooks rollout.Hook
 	state := State{Revision: target.Revision, UpdateTimestamp: metav1.NewTime(d.Now())}
 	if Updating(pod) {
 		state.LastContainerStatuses, state.UpdateImages, state.UpdateResources = earlier.LastContainerStatuses, earlier.UpdateImages, earlier.UpdateResources
+		if earlier.UpdateEnvFromMetadata {
+			state.UpdateEnvFromMetadata, state.ContainerBatchesRecord = true, earlier.ContainerBatchesRecord
+		}
 	}
 	if restarts {
 		g := gates{pod: pod, now: d.Now()}
@@ -93,6 +96,7 @@ func (d *Driver) Update(ctx context.Context, pod *corev1.Pod, hooks rollout.Hook
 		state.store(pod)
 		pod.Annotations[pub.InPlaceUpdateGraceKey] = string(encode(parked{
 			target.Revision, change.Images, change.Resources, encode(metadataPatch{change.Metadata}), target.Strategy.GracePeriodSeconds,
+			change.Env, len(change.Env) > 0,
 		}))
 	} else {
 		state.start(pod, change, d.Now())
@@ -228,11 +232,12 @@ func (d *Driver) carryOn(ctx context.Context, pod *corev1.Pod) (_ *corev1.Pod, a
 			state.ResizedTo[c.Name] = c.Resources
 		}
 		state.store(pod)
-	case len(state.NextContainerImages) > 0 && state.batchReady(pod):
+	case len(state.NextContainerImages)+len(state.NextContainerRefMetadata) > 0 && state.batchReady(pod):
 		pod = pod.DeepCopy()
 		state.nextBatch(pod, d.Now())
 	default:
-		return pod, again, nil
+		again, err = state.awaitAgent(pod, d.Now())
+		return pod, again, err
 	}
 	pod, err = d.Pods.Update(ctx, pod)
 	return pod, again, err

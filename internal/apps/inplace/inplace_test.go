@@ -41,7 +41,7 @@ func TestWhatChangesInPlace(t *testing.T) {
 		{"the QoS class", "{name: c, resources: {requests: {cpu: 1, memory: 1Gi}, limits: {cpu: 2, memory: 1Gi}}}", "{name: c, resources: {limits: {cpu: 2, memory: 1Gi}}}", "", "QoS"},
 		{"a command", "{name: c}", "{name: c, command: [x]}", "", "differs"},
 		{"another container", "{name: c}", "{name: c}, {name: d}", "", "differs"},
-		{"a label that feeds a variable", fed, fed, "labels: {zone: b}", "ZONE"},
+		{"a label that feeds a variable", fed, fed, "labels: {zone: b}", "no node agent"},
 		{"another label", fed, fed, "labels: {tier: b}", ""},
 	} {
 		old := parse(t, "", c.old)

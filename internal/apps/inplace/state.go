@@ -29,6 +29,9 @@ type State struct {
 	ContainerBatchesRecord []Batch                                `json:"containerBatchesRecord,omitempty"`
 	// ResizedTo holds each container's amounts as the update left them, to tell its resize from a later one.
 	ResizedTo map[string]corev1.ResourceRequirements `json:"resizedTo,omitempty"`
+	// NextContainerRefMetadata is what is left of Change.Env.
+	NextContainerRefMetadata map[string]metav1.ObjectMeta `json:"nextContainerRefMetadata,omitempty"`
+	UpdateEnvFromMetadata    bool                         `json:"updateEnvFromMetadata,omitempty"`
 }
 
 // Run identifies one run of a container. The container's ID tells of a restart
@@ -56,6 +59,9 @@ type parked struct {
 	ContainerResources map[string]corev1.ResourceRequirements `json:"containerResources,omitempty"`
 	MetaDataPatch      []byte                                 `json:"metaDataPatch,omitempty"`
 	GraceSeconds       int32                                  `json:"graceSeconds,omitempty"`
+
+	ContainerRefMetadata  map[string]metav1.ObjectMeta `json:"containerRefMetadata,omitempty"`
+	UpdateEnvFromMetadata bool                         `json:"updateEnvFromMetadata,omitempty"`
 }
 
 // annotation decodes what it can. A damaged record must not hold its pod out of service for good.
@@ -81,8 +87,8 @@ func unapplied(pod *corev1.Pod, state *State) *Change {
 	waiting, _ := annotation[parked](pod, pub.InPlaceUpdateGraceKey)
 	var patch metadataPatch
 	_ = json.Unmarshal(waiting.MetaDataPatch, &patch)
-	change := &Change{waiting.ContainerImages, waiting.ContainerResources, patch.Metadata}
-	return change.after(&Change{Images: state.NextContainerImages, Resources: state.NextContainerResources})
+	change := &Change{waiting.ContainerImages, waiting.ContainerResources, patch.Metadata, waiting.ContainerRefMetadata}
+	return change.after(&Change{Images: state.NextContainerImages, Resources: state.NextContainerResources, Env: state.NextContainerRefMetadata})
 }
 
 // Updating reports whether an in-place update of pod has yet to take full effect.
@@ -91,11 +97,11 @@ func Updating(pod *corev1.Pod) bool {
 		return true
 	}
 	state := stateOf(pod)
-	if len(state.NextContainerImages)+len(state.NextContainerResources) > 0 {
+	if len(state.NextContainerImages)+len(state.NextContainerResources)+len(state.NextContainerRefMetadata) > 0 {
 		return true
 	}
-	// An update that changes images closes the gate first, so an open gate says that it is over.
-	if state.UpdateImages && conditionIs(pod, pub.InPlaceUpdateReady, corev1.ConditionTrue) && hasGate(pod, pub.InPlaceUpdateReady) {
+	// An update that restarts containers closes the gate first, so an open gate says that it is over.
+	if (state.UpdateImages || state.UpdateEnvFromMetadata) && conditionIs(pod, pub.InPlaceUpdateReady, corev1.ConditionTrue) && hasGate(pod, pub.InPlaceUpdateReady) {
 		return false
 	}
 	return !state.Landed(pod)
@@ -111,6 +117,9 @@ func (s *State) Record(pod *corev1.Pod, container string) {
 
 // Landed reports whether the kubelet has acted on all that was written.
 func (s *State) Landed(pod *corev1.Pod) bool {
+	if len(s.envWaits(pod)) > 0 {
+		return false
+	}
 	if !s.UpdateImages && !s.UpdateResources && len(s.LastContainerStatuses) == 0 {
 		return true
 	}
@@ -159,16 +168,20 @@ func Infeasible(pod *corev1.Pod) bool {
 func (s *State) start(pod *corev1.Pod, change *Change, now time.Time) {
 	delete(pod.Annotations, pub.InPlaceUpdateGraceKey)
 	change.Metadata.apply(pod)
-	s.NextContainerImages, s.NextContainerResources = change.Images, change.Resources
+	s.NextContainerImages, s.NextContainerResources, s.NextContainerRefMetadata = change.Images, change.Resources, change.Env
 	s.UpdateResources = s.UpdateResources || len(change.Resources) > 0
 	s.nextBatch(pod, now)
 }
 
-// nextBatch changes the images of the waiting containers that launch first.
+// nextBatch changes the images and variables of the waiting containers that launch first.
 func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
-	waiting := func(c *corev1.Container) bool {
+	newImage := func(c *corev1.Container) bool {
 		image, listed := s.NextContainerImages[c.Name]
 		return listed && image != c.Image
+	}
+	waiting := func(c *corev1.Container) bool {
+		_, fed := s.NextContainerRefMetadata[c.Name]
+		return fed || newImage(c)
 	}
 	highest := math.MinInt
 	for i := range pod.Spec.Containers {
@@ -182,13 +195,22 @@ func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
 		switch c := &pod.Spec.Containers[i]; {
 		case !waiting(c):
 		case launchPriority(c) < highest:
-			later[c.Name] = s.NextContainerImages[c.Name]
+			if newImage(c) {
+				later[c.Name] = s.NextContainerImages[c.Name]
+			}
 		default:
-			s.Record(pod, c.Name)
-			c.Image, batch = s.NextContainerImages[c.Name], append(batch, c.Name)
+			if newImage(c) {
+				s.Record(pod, c.Name)
+				c.Image = s.NextContainerImages[c.Name]
+			}
+			s.releaseEnv(pod, c.Name)
+			batch = append(batch, c.Name)
 		}
 	}
-	if s.NextContainerImages, s.PreCheckBeforeNext = later, nil; len(later) > 0 {
+	if batch == nil {
+		s.NextContainerRefMetadata = nil // of containers that the pod lacks
+	}
+	if s.NextContainerImages, s.PreCheckBeforeNext = later, nil; len(later)+len(s.NextContainerRefMetadata) > 0 {
 		s.PreCheckBeforeNext = &PreCheck{batch}
 	}
 	if batch != nil {
