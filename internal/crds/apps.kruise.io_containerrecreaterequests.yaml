@@ -275,6 +275,10 @@ spec:
                   description: ContainerRecreateRequestContainerRecreateState is one
                     container's progress.
                   properties:
+                    containerID:
+                      description: The run that the agent stops. It is recorded first,
+                        so that a restarted agent stops no second one.
+                      type: string
                     isKilled:
                       description: Whether the agent has stopped it.
                       type: boolean

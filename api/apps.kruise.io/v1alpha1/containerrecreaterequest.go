@@ -158,4 +158,6 @@ type ContainerRecreateRequestContainerRecreateState struct {
 	Message string `json:"message,omitempty"`
 	// Whether the agent has stopped it.
 	IsKilled bool `json:"isKilled,omitempty"`
+	// The run that the agent stops. It is recorded first, so that a restarted agent stops no second one.
+	ContainerID string `json:"containerID,omitempty"`
 }

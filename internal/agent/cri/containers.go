@@ -23,8 +23,10 @@ import (
 
 // What the kubelet notes on a container.
 const (
-	podUIDLabel    = "io.kubernetes.pod.uid"
-	hashAnnotation = "io.kubernetes.container.hash"
+	podUIDLabel       = "io.kubernetes.pod.uid"
+	podNameLabel      = "io.kubernetes.pod.name"
+	podNamespaceLabel = "io.kubernetes.pod.namespace"
+	hashAnnotation    = "io.kubernetes.container.hash"
 )
 
 // maxOutput bounds what is kept of a command's output, since it is stored in a status.
@@ -41,16 +43,19 @@ func idOf(c agent.Container) string {
 func (r *Runtime) status(ctx context.Context, c agent.Container, verbose bool) (*runtimeapi.ContainerStatusResponse, error) {
 	return call(ctx, r, func(ctx context.Context, s *services) (*runtimeapi.ContainerStatusResponse, error) {
 		answer, err := s.containers.ContainerStatus(ctx, idOf(c), verbose)
-		if status.Code(err) == codes.NotFound || err == nil && answer.GetStatus().GetLabels()[podUIDLabel] != runtimeUID(c) {
+		if status.Code(err) == codes.NotFound || err == nil && !belongs(answer.GetStatus().GetLabels(), c.Pod) {
 			return nil, fmt.Errorf("%w %s", agent.ErrNoContainer, c.Spec.Name)
 		}
 		return answer, err
 	})
 }
 
-// runtimeUID is the pod's UID on its node, which for a static pod is not that of its mirror.
-func runtimeUID(c agent.Container) string {
-	return cmp.Or(c.Pod.Annotations[corev1.MirrorPodAnnotationKey], string(c.Pod.UID))
+// belongs goes by name for a static pod, whose UID on the node is not that of its mirror.
+func belongs(labels map[string]string, pod *corev1.Pod) bool {
+	if _, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror {
+		return labels[podNamespaceLabel] == pod.Namespace && labels[podNameLabel] == pod.Name
+	}
+	return labels[podUIDLabel] == string(pod.UID)
 }
 
 // Inspect implements agent.Runtime.
