@@ -5,17 +5,21 @@ import (
 	"slices"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/apps/agentguard"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/apps/cloneset"
 	"fairlead.dev/fairlead/internal/apps/conversion"
 	"fairlead.dev/fairlead/internal/apps/daemonset"
 	"fairlead.dev/fairlead/internal/apps/launch"
 	"fairlead.dev/fairlead/internal/apps/podhook"
+	"fairlead.dev/fairlead/internal/apps/probemarker"
 	"fairlead.dev/fairlead/internal/apps/protection"
+	"fairlead.dev/fairlead/internal/apps/recreate"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/sidecarset"
 	"fairlead.dev/fairlead/internal/apps/spread"
 	"fairlead.dev/fairlead/internal/apps/statefulset"
+	"fairlead.dev/fairlead/internal/apps/terminator"
 	"fairlead.dev/fairlead/internal/apps/united"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/kube"
@@ -40,6 +44,10 @@ func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 		protection.Hooks(c),
 		spread.Hooks(c, s),
 		united.Hooks(c),
+		jobHooks(c, s),
+		[]webhook.Hook{recreate.Hook(c)},
+		probemarker.Hooks(c),
+		agentguard.Hooks(s.Namespace),
 		[]webhook.Hook{podhook.For(c).Webhook(s.Namespace)},
 	)
 }
@@ -52,6 +60,10 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	budget.Lead(c, s, loop)
 	spread.Lead(c, s)
 	united.Lead(c)
+	leadJobs(c, s)
 	sidecarset.Setup(c, s)
 	launch.Setup(c)
+	recreate.Setup(c)
+	terminator.Setup(c)
+	probemarker.Setup(c)
 }

@@ -13,10 +13,14 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/agent"
+	"fairlead.dev/fairlead/internal/agent/images"
+	"fairlead.dev/fairlead/internal/agent/probes"
+	"fairlead.dev/fairlead/internal/agent/recreate"
+	"fairlead.dev/fairlead/internal/agent/refresh"
 )
 
 // Options are the flags of `fairlead agent` that concern its duties. The sandbox uses the zero value.
-type Options struct{}
+type Options struct{ Images images.Options }
 
 // kinds must be served before the duties can watch them.
 var kinds = []string{"containerrecreaterequests", "nodepodprobes", "nodeimages"}
@@ -24,6 +28,12 @@ var kinds = []string{"containerrecreaterequests", "nodepodprobes", "nodeimages"}
 // Start returns once the duties run, which they do until ctx ends.
 func Start(ctx context.Context, a *agent.Agent, options Options) error {
 	if err := awaitKinds(ctx, a); err != nil {
+		return err
+	}
+	recreate.Setup(a)
+	refresh.Setup(a)
+	probes.Setup(a)
+	if err := images.Setup(a, options.Images); err != nil {
 		return err
 	}
 	return a.Cluster.Start(ctx)
