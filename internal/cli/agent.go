@@ -61,6 +61,7 @@ func agentCommand(env *kit.Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&node, "node", os.Getenv("NODE_NAME"), "the name of this node (default: $NODE_NAME)")
 	flags.StringSliceVar(&endpoints, "runtime-endpoint", cri.UsualEndpoints(), "the container runtime's socket; of several, the first that answers is used")
+	options.Images.AddFlags(flags)
 	logFlags(cmd, &level, &format)
 	return cmd
 }

@@ -41,7 +41,7 @@ spec:
             description: What to remember.
             properties:
               persistentPodAnnotations:
-                description: Annotations that a pod inherits.
+                description: Annotations of the pods to record in the status.
                 items:
                   description: PersistentPodAnnotation names an annotation to remember.
                   properties:

@@ -44,7 +44,7 @@ type PersistentPodStateSpec struct {
 	// The workload, whose pods keep their names when they are recreated.
 	// +required
 	TargetReference PersistentTarget `json:"targetRef"`
-	// Annotations that a pod inherits.
+	// Annotations of the pods to record in the status.
 	PersistentPodAnnotations []PersistentPodAnnotation `json:"persistentPodAnnotations,omitempty"`
 	// Labels in which a pod's node must equal the earlier one.
 	RequiredPersistentTopology *NodeTopologyTerm `json:"requiredPersistentTopology,omitempty"`

@@ -19,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/imagepull"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/cron"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
@@ -78,14 +79,17 @@ func admitTemplate(ctx context.Context, c *kube.Cluster, s settings.Settings, in
 	case equality.Semantic.DeepEqual(t.JobTemplate, old.JobTemplate):
 		return nil, nil
 	default:
+		if !s.On(settings.TemplateNoDefaults) {
+			template.Default(&t.JobTemplate.Spec.Template, nil)
+		}
 		job := makeJob(t)
 		job.Namespace, job.Name = in.Object.Namespace, jobName(name, time.Now())
 		return webhook.Blame(kube.ClientFor[*batchv1.Job](c).Rehearse(ctx, job), templatePath.Child("jobTemplate")), nil
 	}
 }
 
-func validateMeta(meta v1beta1.TemplateMeta, template *field.Path) field.ErrorList {
-	path := template.Child("metadata")
+func validateMeta(meta v1beta1.TemplateMeta, parent *field.Path) field.ErrorList {
+	path := parent.Child("metadata")
 	return append(metavalidation.ValidateLabels(meta.Labels, path.Child("labels")), validation.ValidateAnnotations(meta.Annotations, path.Child("annotations"))...)
 }
 

@@ -28,8 +28,8 @@ var (
 )
 
 // Hook checks PersistentPodStates, and declares the step that steers their pods.
-func Hook(c *kube.Cluster, settings settings.Settings) webhook.Hook {
-	s, pods := shared(c, settings), podhook.For(c)
+func Hook(c *kube.Cluster, chosen settings.Settings) webhook.Hook {
+	s, pods := shared(c, chosen), podhook.For(c)
 	pods.Add(podhook.PersistentState, s.steer)
 	policies := podhook.Follow(pods, func(p *state) []podhook.Selection {
 		return []podhook.Selection{{Namespace: p.Namespace, OwnerPrefix: p.Spec.TargetReference.Name}}
