@@ -34,6 +34,8 @@ var loads = []load{
 	{"scale", 10, 200, scale, "CloneSets that go from no pods to all pods ready"},
 	{"rollout", 10, 200, rollout, "CloneSets whose image changes in place, a fifth at a time"},
 	{"sidecar", 10, 200, sidecar, "a bare client creates pods that a SidecarSet injects"},
+	{"broadcast", 1, 100, broadcast, "BroadcastJobs over all nodes, --size at a time, whose pods exit at once"},
+	{"imagepull", 1, 100, imagePull, "ImagePullJobs over all nodes, --size at a time"},
 }
 
 // trial is a load at the size that the command line asked for.

@@ -10,6 +10,7 @@ import (
 // The units in which loads are counted.
 const (
 	perPod      = "pod"
+	perNode     = "node"
 	perSecond   = "second"
 	perJob      = "job"
 	perWorkload = "workload"

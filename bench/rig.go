@@ -22,6 +22,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"fairlead.dev/fairlead/api"
+	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 )
@@ -40,6 +41,7 @@ type rig struct {
 	driver, kubelets *kube.Cluster
 	connect          func(program string) (*kube.Cluster, error)
 	nodeNames        []string
+	runtimes         agent.Nodes
 	progress         *progress
 	ownWrites        atomic.Int64
 	departures       atomic.Int64 // of pods that were deleted from a node
@@ -95,7 +97,7 @@ func (r *rig) open(ctx context.Context) error {
 	}
 	var running context.Context
 	running, r.stopKubelets = context.WithCancel(context.WithoutCancel(ctx))
-	kubelet.Serve(r.kubelets, func(node *corev1.Node) bool { return node.Labels[runKey] == r.name })
+	r.runtimes = kubelet.Serve(r.kubelets, func(node *corev1.Node) bool { return node.Labels[runKey] == r.name }).Nodes
 	kube.Watch[*corev1.Pod](r.kubelets).OnChange(func(old, current *corev1.Pod) {
 		if current != nil && current.Namespace == r.name && current.Spec.NodeName != "" && (old == nil || old.Spec.NodeName == "") {
 			r.progress.arrive(current.Labels[jobKey])
