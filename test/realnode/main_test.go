@@ -1,0 +1,58 @@
+//go:build realnode
+
+// Package realnode tests Fairlead against a real kubelet, containerd and runc. It
+// needs root, and keeps to namespaces of its own so that the machine stays as it is.
+package realnode
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"fairlead.dev/fairlead/test/harness"
+)
+
+// programVariable holds the path of the fairlead program, once the tests are in their namespaces.
+const programVariable = "FAIRLEAD_REALNODE_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(programVariable) != "" {
+		os.Exit(harness.Main(m))
+	}
+	if err := isolate(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// isolate runs these tests again, with no network and with mounts and processes that end with them.
+func isolate() error {
+	if os.Geteuid() != 0 {
+		return fmt.Errorf("the real-node suite needs root, and this is user %d", os.Geteuid())
+	}
+	for _, program := range []string{"kubelet", "containerd", "runc", "busybox", "ip", "unshare", cniPlugins + "/bridge"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return fmt.Errorf("%w; docs/agent.md lists what the real-node suite needs", err)
+		}
+	}
+	// The sandbox's copy of the agent has all of Kubernetes linked in, and would weigh more.
+	program, err := filepath.Abs("../../bin/realnode/fairlead")
+	if err != nil {
+		return err
+	}
+	for _, command := range [][]string{
+		{"go", "list", "-deps", "-f", "{{.Error}}", "../../cmd/fairlead-sandbox"}, // downloads its modules
+		{"go", "build", "-buildvcs=false", "-ldflags=-w", "-o", program, "../../cmd/fairlead"},
+	} {
+		if output, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, output)
+		}
+	}
+	namespaces := []string{"--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"}
+	// The shell stays as the first process, to reap the containers' shims.
+	cmd := exec.Command("unshare", append(append(namespaces, "sh", "-c", `ip link set lo up && "$@"; exit $?`, "sh"), os.Args...)...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), programVariable+"="+program), os.Stdout, os.Stderr
+	return cmd.Run()
+}
