@@ -204,7 +204,7 @@ func runAVolcanoJob(n *node) {
 	n.MustApply(fmt.Sprintf(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: gang}, spec: {minAvailable: 2, plugins: {env: []}, tasks: [{name: worker, replicas: 2,
   template: {spec: {restartPolicy: Never, containers: [{name: main, image: %q, command: [sh, -c, "echo -n rank $VC_TASK_INDEX >/dev/termination-log"]}]}}}]}}`,
 		publish(n.Env, public+"/gang:1")))
-	harness.Await(n.Env, "gang", "to complete", func(job *volcano.Job) bool { return job.Status.State.Phase == volcano.Completed })
+	harness.Await(n.Env, "gang", "to complete", func(job *volcano.Job) bool { return job.Status.State.Phase == volcano.JobCompleted })
 	for rank := range 2 {
 		pod := harness.Get[*corev1.Pod](n.Env, fmt.Sprint("gang-worker-", rank))
 		if end := containerOf(pod, "main").State.Terminated; end == nil || end.Message != fmt.Sprint("rank ", rank) {
