@@ -1,6 +1,7 @@
 version: "2"
 run:
   timeout: 25m
+  build-tags: [realnode]
 linters:
   default: standard
   enable:

@@ -8,17 +8,16 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"fairlead.dev/fairlead/test/harness"
 )
 
-// programVariable holds the path of the fairlead program, once the tests are in their namespaces.
-const programVariable = "FAIRLEAD_REALNODE_PROGRAM"
+// isolated is set once the tests are in their namespaces.
+const isolated = "FAIRLEAD_REALNODE_ISOLATED"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(programVariable) != "" {
+	if os.Getenv(isolated) != "" {
 		os.Exit(harness.Main(m))
 	}
 	if err := isolate(); err != nil {
@@ -37,22 +36,13 @@ func isolate() error {
 			return fmt.Errorf("%w; docs/agent.md lists what the real-node suite needs", err)
 		}
 	}
-	// The sandbox's copy of the agent has all of Kubernetes linked in, and would weigh more.
-	program, err := filepath.Abs("../../bin/realnode/fairlead")
-	if err != nil {
-		return err
-	}
-	for _, command := range [][]string{
-		{"go", "list", "-deps", "-f", "{{.Error}}", "../../cmd/fairlead-sandbox"}, // downloads its modules
-		{"go", "build", "-buildvcs=false", "-ldflags=-w", "-o", program, "../../cmd/fairlead"},
-	} {
-		if output, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%w\n%s", err, output)
-		}
+	// This downloads the sandbox's modules while there is still a network.
+	if output, err := exec.Command("go", "list", "-deps", "../../cmd/fairlead-sandbox").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, output)
 	}
 	namespaces := []string{"--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"}
 	// The shell stays as the first process, to reap the containers' shims.
 	cmd := exec.Command("unshare", append(append(namespaces, "sh", "-c", `ip link set lo up && "$@"; exit $?`, "sh"), os.Args...)...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), programVariable+"="+program), os.Stdout, os.Stderr
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), isolated+"=1"), os.Stdout, os.Stderr
 	return cmd.Run()
 }

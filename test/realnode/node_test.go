@@ -60,7 +60,7 @@ containerd.snapshotter = "native"
 cni = {bin_dir = %q, conf_dir = %q}
 `, publish(n.Env, public+"/pause:1"), cniPlugins, n.dir))
 	t.Cleanup(func() {
-		for _, name := range []string{"agent", "kubelet", "containerd"} {
+		for _, name := range []string{"kubelet", "containerd"} {
 			if t.Failed() {
 				t.Log(child.Tail(filepath.Join(n.dir, name+".log")))
 			}
@@ -92,7 +92,6 @@ evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%
 	})
 	n.enrolAgent(registered)
 	n.startAgent()
-	t.Cleanup(func() { n.agent.Stop(os.Kill) })
 	return n
 }
 
@@ -120,11 +119,7 @@ func (n *node) write(name, text string) string {
 }
 
 func (n *node) start(program string, args ...string) *child.Process {
-	name := filepath.Base(program)
-	if name == "fairlead" {
-		name = args[0]
-	}
-	process, err := child.Start(name, filepath.Join(n.dir, name+".log"), exec.Command(program, args...))
+	process, err := child.Start(program, filepath.Join(n.dir, program+".log"), exec.Command(program, args...))
 	n.Must(err)
 	return process
 }
@@ -139,6 +134,9 @@ func (n *node) startRuntime() {
 
 // stopRuntime removes the pods first, since their control groups would outlast the namespaces.
 func (n *node) stopRuntime() {
+	if n.containerd == nil {
+		n.startRuntime()
+	}
 	pods, err := n.runtime.ListPodSandbox(n.Ctx, nil)
 	n.Must(err)
 	for _, pod := range pods {
@@ -165,7 +163,7 @@ func (n *node) enrolAgent(node *corev1.Node) {
 }
 
 func (n *node) startAgent() {
-	n.agent = n.start(os.Getenv(programVariable), "agent", "--kubeconfig", filepath.Join(n.dir, "agent.kubeconfig"), "--node", nodeName, "--runtime-endpoint", socket)
+	n.agent = n.StartAgent(filepath.Join(n.dir, "agent.kubeconfig"), nodeName, socket)
 }
 
 // in is the same node for a subtest.

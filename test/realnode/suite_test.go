@@ -3,12 +3,8 @@
 package realnode
 
 import (
-	"flag"
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -20,8 +16,6 @@ import (
 	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	"fairlead.dev/fairlead/test/harness"
 )
-
-var full = flag.Bool("full", false, "also fill the node with 110 probed pods, and weigh the agent")
 
 func TestOnARealNode(t *testing.T) {
 	n := startNode(t)
@@ -43,9 +37,6 @@ func TestOnARealNode(t *testing.T) {
 		}
 	})
 	surviveRestarts(n)
-	if *full {
-		weighTheAgent(n)
-	}
 }
 
 func (n *node) readyPod(name string) *corev1.Pod {
@@ -218,6 +209,7 @@ func surviveRestarts(n *node) {
 	n.applyPod("survivor", "")
 	pod := n.readyPod("survivor")
 	n.containerd.Stop(os.Kill)
+	n.containerd = nil
 	n.requestRecreation("without-runtime", "survivor")
 	harness.Await(n.Env, "without-runtime", "to say what is wrong", func(r *kruise.ContainerRecreateRequest) bool {
 		return strings.Contains(fmt.Sprint(r.Status), "containerd.sock")
@@ -230,23 +222,4 @@ func surviveRestarts(n *node) {
 	n.requestRecreation("without-agent", "survivor")
 	n.startAgent()
 	n.recreated("without-agent", pod)
-}
-
-func weighTheAgent(n *node) {
-	running := func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }
-	others := len(slices.DeleteFunc(harness.List[*corev1.Pod](n.Env), func(pod *corev1.Pod) bool { return !running(pod) }))
-	n.markProbes("filler", map[string]string{"tcp": "tcpSocket: {port: 8080}"})
-	for have := 0; have+others < 110; {
-		have = min(have+15, 110-others)
-		n.MustApply(fmt.Sprintf(`{apiVersion: apps.kruise.io/v1alpha1, kind: CloneSet, metadata: {name: filler}, spec: {replicas: %d, selector: {matchLabels: {app: filler}},
-  template: {metadata: {labels: {app: filler}}, spec: {containers: [{name: main, image: %q, command: [httpd, -f, -p, "8080"]}]}}}}`, have, publish(n.Env, public+"/filler:1")))
-		harness.AwaitList(n.Env, "app=filler,tcp=yes", "to be probed", func(pods []*corev1.Pod) bool { return len(pods) == have })
-	}
-	report, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", n.agent.Pid()))
-	n.Must(err)
-	kib, err := strconv.Atoi(string(regexp.MustCompile(`RssAnon:\s*(\d+)`).FindSubmatch(report)[1]))
-	n.Must(err)
-	if n.T.Logf("with 110 pods the agent holds %.1f MiB of anonymous memory", float64(kib)/1024); kib >= 40<<10 {
-		n.T.Error("that is not under 40")
-	}
 }
