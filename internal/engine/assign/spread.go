@@ -33,8 +33,8 @@ func (s Spread) String() string {
 	return string(s.By)
 }
 
-// groupsOf returns the groups that c is in. Only zones can be several.
-func (s Spread) groupsOf(c *Cluster) []string {
+// GroupsOf returns the groups that c is in. Only zones can be several.
+func (s Spread) GroupsOf(c *Cluster) []string {
 	var group string
 	switch s.By {
 	case ByZone:
@@ -61,7 +61,7 @@ func (s Spread) span(cs []*candidate) int {
 	}
 	seen := map[string]bool{}
 	for _, c := range cs {
-		for _, group := range s.groupsOf(c.Cluster) {
+		for _, group := range s.GroupsOf(c.Cluster) {
 			seen[group] = true
 		}
 	}
@@ -176,7 +176,7 @@ func (t *trial) narrow(pool []*candidate, s Spread, spread []Spread) []*candidat
 	var groups []string
 	members := map[string][]*candidate{}
 	for _, c := range pool {
-		for _, group := range s.groupsOf(c.Cluster) {
+		for _, group := range s.GroupsOf(c.Cluster) {
 			if members[group] == nil {
 				groups = append(groups, group)
 			}
@@ -185,7 +185,7 @@ func (t *trial) narrow(pool []*candidate, s Spread, spread []Spread) []*candidat
 	}
 	within := func(groups []string) []*candidate {
 		return slices.DeleteFunc(slices.Clone(pool), func(c *candidate) bool {
-			return !slices.ContainsFunc(s.groupsOf(c.Cluster), func(group string) bool { return slices.Contains(groups, group) })
+			return !slices.ContainsFunc(s.GroupsOf(c.Cluster), func(group string) bool { return slices.Contains(groups, group) })
 		})
 	}
 	slices.SortStableFunc(groups, func(a, b string) int {

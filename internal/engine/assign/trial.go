@@ -58,7 +58,7 @@ func (t *trial) object(c *candidate) Objection {
 		return Objection{Reason: Unselected}
 	}
 	for _, s := range t.Spread {
-		if len(s.groupsOf(c.Cluster)) == 0 {
+		if len(s.GroupsOf(c.Cluster)) == 0 {
 			return Objection{Ungrouped, s.String()}
 		}
 	}
