@@ -99,7 +99,7 @@ func TestEveryFieldIsDescribedAndFreeOfCEL(t *testing.T) {
 
 // The API server would silently drop a field that was added without "go generate".
 func TestSchemasHaveTheFieldsOfTheTypes(t *testing.T) {
-	scheme := api.NewScheme()
+	scheme := api.NewManagerScheme()
 	var compare func(path string, goType reflect.Type, node *props)
 	compare = func(path string, goType reflect.Type, node *props) {
 		switch {
