@@ -19,12 +19,17 @@ import (
 func (s *Store[T]) Run(ctx context.Context) {
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			options.FieldSelector = s.selector
-			return s.list(ctx, s.namespace, options)
+			options.FieldSelector, options.LabelSelector = s.selector, s.labels
+			list, err := s.list(ctx, s.namespace, options)
+			return list, s.failedToRead(err)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = s.selector
-			return s.watch(ctx, s.namespace, options)
+			options.FieldSelector, options.LabelSelector = s.selector, s.labels
+			events, err := s.watch(ctx, s.namespace, options)
+			if err == nil && options.SendInitialEvents == nil {
+				s.read(nil) // it resumes from what is cached
+			}
+			return events, s.failedToRead(err)
 		},
 	}
 	cache.NewReflectorWithOptions(source, New[T](), feed[T]{s}, cache.ReflectorOptions{Name: s.resource}).RunWithContext(ctx)
@@ -129,6 +134,7 @@ func (f feed[T]) Replace(items []any, version string) error {
 	if first {
 		close(f.synced)
 	}
+	f.read(nil)
 	return nil
 }
 

@@ -24,6 +24,8 @@ type Store[T Object] struct {
 	indexer   cache.Indexer
 	namespace string
 	selector  string
+	labels    string
+	read      func(error)
 	synced    chan struct{}
 
 	deleting sync.Map // of types.UID
@@ -65,6 +67,7 @@ func newStore[T Object](client *Client[T]) *Store[T] {
 	s := &Store[T]{
 		Client:  client,
 		indexer: cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{}),
+		read:    func(error) {},
 		synced:  make(chan struct{}),
 		ahead:   map[string]string{},
 	}

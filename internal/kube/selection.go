@@ -1,0 +1,52 @@
+package kube
+
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// Selection is a part of a kind's objects. The zero value is all of them.
+type Selection struct {
+	Namespace string
+	// Labels and Fields are selectors, as in a request.
+	Labels, Fields string
+}
+
+// WatchPart makes the cluster's one Store of T hold only a part of the kind,
+// for a program that may read no more. It must come before any Watch of T.
+func WatchPart[T Object](c *Cluster, part Selection) *Store[T] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := declare[T](c)
+	s.narrow(part)
+	c.stores[reflect.TypeFor[T]()] = s
+	return s
+}
+
+// MirrorPart is Mirror for a part of any kind. read hears of each failure to
+// list or watch, and with nil when the Store follows the kind again. It must not block.
+func MirrorPart[T Object](client *Client[T], part Selection, read func(error)) *Store[T] {
+	s := newStore(client)
+	s.narrow(part)
+	s.read = read
+	return s
+}
+
+func (s *Store[T]) narrow(part Selection) {
+	s.namespace, s.labels, s.selector = part.Namespace, part.Labels, part.Fields
+	selector := must(labels.Parse(part.Labels))
+	s.wrote = func(obj T) {
+		// The watch would never say that an object outside the selection is gone.
+		if selector.Matches(labels.Set(obj.GetLabels())) && (part.Namespace == "" || part.Namespace == obj.GetNamespace()) {
+			s.remember(obj)
+		}
+	}
+}
+
+func (s *Store[T]) failedToRead(err error) error {
+	if err != nil {
+		s.read(err)
+	}
+	return err
+}
