@@ -19,7 +19,15 @@ func (s *Server) AskForClientCertificates() { s.http.TLSConfig.ClientAuth = tls.
 
 // MaintainAPI keeps an aggregated API pointed at the server from the cluster's
 // next Start. Later versions are preferred. Only the leader calls it.
-func (r *Registrar) MaintainAPI(group string, versions []string) {
+// The group ranks below those of CRDs, so that it never claims a resource's short form.
+func (r *Registrar) MaintainAPI(group string, versions []string) { r.maintainAPI(group, versions, 100) }
+
+// MaintainFacade is MaintainAPI for a group that ranks above the CRD behind it.
+func (r *Registrar) MaintainFacade(group string, versions []string) {
+	r.maintainAPI(group, versions, 2000)
+}
+
+func (r *Registrar) maintainAPI(group string, versions []string, priority int32) {
 	apis := kube.ClientFor[*aggregation.APIService](r.cluster)
 	controller := kube.NewController(r.cluster, "api-registration", 1, func(ctx context.Context, _ kube.Key) error {
 		service := &aggregation.ServiceReference{Namespace: r.namespace, Name: ServiceName, Port: new(int32(443))}
@@ -31,9 +39,8 @@ func (r *Registrar) MaintainAPI(group string, versions []string) {
 			}
 		}
 		for i, version := range versions {
-			// The group ranks below those of CRDs, so that it never claims a resource's short form.
 			want := aggregation.APIServiceSpec{
-				Service: service, Group: group, Version: version, CABundle: r.keys.Load().bundle(), GroupPriorityMinimum: 100, VersionPriority: int32(i + 1),
+				Service: service, Group: group, Version: version, CABundle: r.keys.Load().bundle(), GroupPriorityMinimum: priority, VersionPriority: int32(i + 1),
 			}
 			if err := apis.Ensure(ctx, kube.Key{Name: version + "." + group}, func(stored *aggregation.APIService) (bool, error) {
 				changed := !equality.Semantic.DeepEqual(stored.Spec, want)

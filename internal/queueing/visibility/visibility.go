@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,6 +19,7 @@ import (
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/frontproxy"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -59,7 +59,6 @@ type Pending struct {
 // Server answers the API server's front proxy. Every replica runs one.
 type Server struct {
 	cluster *kube.Cluster
-	proxy   *kube.Store[*corev1.ConfigMap]
 	leader  atomic.Pointer[leader]
 }
 
@@ -73,9 +72,9 @@ type leader struct {
 
 // Serve adds the API to a server that has yet to start.
 func Serve(c *kube.Cluster, on *webhook.Server) *Server {
-	s := &Server{cluster: c, proxy: kube.WatchOne[*corev1.ConfigMap](c, proxySettings)}
-	on.AskForClientCertificates()
-	handle := func(path string, h handler) { on.Handle("GET /apis/"+GroupName+path, on.OnceOpen(s.authenticated(h))) }
+	s := &Server{cluster: c}
+	door := frontproxy.Open(c, on)
+	handle := func(path string, h handler) { door.Handle("GET /apis/"+GroupName+path, h.serve) }
 	for _, version := range versions {
 		handle("/"+version, discovery(version))
 		handle("/"+version+"/clusterqueues/{name}/"+subresource, s.pending(version, "clusterqueues"))
