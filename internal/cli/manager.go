@@ -9,15 +9,18 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
 	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/manager"
 	"fairlead.dev/fairlead/internal/status"
 )
 
 func managerCommand(env *kit.Env) *cobra.Command {
-	var options manager.Options
+	options := manager.Options{Fleet: settings.Default()}
+	hubFlags := options.Fleet.Flags()
 	var level, format string
 	cmd := &cobra.Command{
 		Use:   "manager",
@@ -25,6 +28,9 @@ func managerCommand(env *kit.Env) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := startLogging(env, level, format); err != nil {
+				return err
+			}
+			if err := checkHubFlags(options, hubFlags); err != nil {
 				return err
 			}
 			config, err := env.Config()
@@ -52,7 +58,22 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
 	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error")
 	flags.StringVar(&format, "log-format", "json", "json or text")
+	flags.BoolVar(&options.Hub, "hub", false, "run a fleet's hub: serve Karmada's API, and no workloads")
+	flags.AddFlagSet(hubFlags)
+	for _, name := range []string{"apis", "config", "kruise-gates"} {
+		cmd.MarkFlagsMutuallyExclusive("hub", name)
+	}
 	return cmd
+}
+
+func checkHubFlags(options manager.Options, hubFlags *pflag.FlagSet) error {
+	err := options.Fleet.Validate()
+	hubFlags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && !options.Hub {
+			err = fmt.Errorf("--%s is a setting of a hub: add --hub", flag.Name)
+		}
+	})
+	return err
 }
 
 func apisFlag(cmd *cobra.Command, apis *[]string) {

@@ -15,7 +15,7 @@ import (
 
 func manifestsCommand(env *kit.Env) *cobra.Command {
 	var apis []string
-	var crdsOnly bool
+	var crdsOnly, hub bool
 	cmd := &cobra.Command{
 		Use:   "manifests --crds",
 		Short: "Print Fairlead's CustomResourceDefinitions as YAML",
@@ -31,6 +31,9 @@ func manifestsCommand(env *kit.Env) *cobra.Command {
 			definitions, err := manager.CRDs(apis, namespace)
 			if err != nil {
 				return err
+			}
+			if hub {
+				definitions = manager.HubCRDs(namespace)
 			}
 			var printer printers.YAMLPrinter
 			for _, crd := range definitions {
@@ -48,5 +51,7 @@ func manifestsCommand(env *kit.Env) *cobra.Command {
 	}
 	apisFlag(cmd, &apis)
 	cmd.Flags().BoolVar(&crdsOnly, "crds", false, "print the CustomResourceDefinitions")
+	cmd.Flags().BoolVar(&hub, "hub", false, "print those of a fleet's hub")
+	cmd.MarkFlagsMutuallyExclusive("hub", "apis")
 	return cmd
 }

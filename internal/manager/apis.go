@@ -90,17 +90,21 @@ func choose(names []string) ([]dialect, error) {
 // CRDs returns the definitions of the named APIs' kinds, for managers that run in namespace.
 func CRDs(apis []string, namespace string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	chosen, err := choose(apis)
+	return definitionsOf(chosen, namespace), err
+}
+
+func definitionsOf(chosen []dialect, namespace string) []*apiextensionsv1.CustomResourceDefinition {
 	var groups []string
 	for _, d := range chosen {
 		groups = append(groups, d.groups...)
 	}
 	definitions := crds.For(groups...)
 	for _, crd := range definitions {
-		metav1.SetMetaDataLabel(&crd.ObjectMeta, ownerLabel, ownerName)
+		metav1.SetMetaDataLabel(&crd.ObjectMeta, webhook.OwnerLabel, webhook.OwnerName)
 		if len(crd.Spec.Versions) > 1 {
 			// Even before a manager runs: without it, a write in the other version would lose fields.
 			crd.Spec.Conversion = webhook.ConversionByService(crd.Spec.Group, namespace)
 		}
 	}
-	return definitions, err
+	return definitions
 }

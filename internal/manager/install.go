@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
 type definition = apiextensionsv1.CustomResourceDefinition
@@ -40,17 +41,12 @@ func checkOwnership(ctx context.Context, c *kube.Cluster, definitions []*definit
 			return nil
 		case apierrors.IsNotFound(err):
 			return fmt.Errorf("the CRD %s is missing: apply `fairlead manifests --crds`, or run with --standalone", want.Name)
-		case err == nil && stored.Labels[ownerLabel] != ownerName:
+		case err == nil && stored.Labels[webhook.OwnerLabel] != webhook.OwnerName:
 			return fmt.Errorf("the CRD %s belongs to another installation: stop that one, then apply `fairlead manifests --crds`", want.Name)
 		}
 		return err
 	})
 }
-
-const (
-	ownerLabel = "app.kubernetes.io/part-of"
-	ownerName  = "fairlead"
-)
 
 func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition) error {
 	client := kube.ClientFor[*definition](c)
@@ -60,7 +56,7 @@ func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition
 			return client.Ensure(ctx, kube.KeyOf(want), func(stored *definition) (bool, error) {
 				changed := !equality.Semantic.DeepEqual(stored.Spec, want.Spec)
 				stored.Spec = want.Spec
-				metav1.SetMetaDataLabel(&stored.ObjectMeta, ownerLabel, ownerName)
+				metav1.SetMetaDataLabel(&stored.ObjectMeta, webhook.OwnerLabel, webhook.OwnerName)
 				return changed, nil
 			})
 		})

@@ -22,6 +22,8 @@ import (
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/fleet"
+	fleetsettings "fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -43,6 +45,8 @@ type Options struct {
 	WebhookAddress string
 	MetricsAddress string
 	Profiling      bool
+	Hub            bool
+	Fleet          fleetsettings.Settings
 }
 
 type manager struct {
@@ -56,6 +60,7 @@ type manager struct {
 	webhooks   *webhook.Server
 	registrar  *webhook.Registrar
 	visibility *visibility.Server // nil unless configured
+	fail       func(error)
 	admitting  atomic.Bool
 	problem    atomic.Pointer[string] // nil once the leader is ready
 }
@@ -63,9 +68,14 @@ type manager struct {
 // Run serves until ctx ends. After an error the process must exit, since the
 // caches and decisions of a deposed leader cannot be trusted.
 func Run(ctx context.Context, connection *rest.Config, options Options) (err error) {
+	if options.Hub {
+		options.APIs, options.Fleet.Namespace = []string{karmadaAPI}, options.Namespace
+	}
 	m := &manager{options: options}
 	m.problem.Store(new("the leader is reading the cluster"))
-	if m.dialects, err = choose(options.APIs); err != nil {
+	if options.Hub {
+		m.dialects = []dialect{hubDialect()}
+	} else if m.dialects, err = choose(options.APIs); err != nil {
 		return err
 	}
 	if m.settings, err = loadConfig(options); err != nil {
@@ -74,7 +84,7 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 	if m.kruise, err = settings.New(options.Namespace, options.KruiseGates); err != nil {
 		return fmt.Errorf("--kruise-gates: %w", err)
 	}
-	if m.cluster, err = kube.Connect(kube.Manager, connection, api.NewScheme()); err != nil {
+	if m.cluster, err = kube.Connect(kube.Manager, connection, api.NewManagerScheme()); err != nil {
 		return err
 	}
 	if options.Identity == "" {
@@ -87,6 +97,7 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 
 	running, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
+	m.fail = fail
 	endpoints, err := m.serveEndpoints(fail)
 	if err != nil {
 		return err
@@ -136,8 +147,8 @@ func (m *manager) serveEndpoints(fail func(error)) (*http.Server, error) {
 }
 
 func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
-	definitions, err := CRDs(m.options.APIs, m.options.Namespace)
-	if err != nil {
+	definitions := definitionsOf(m.dialects, m.options.Namespace)
+	if err := m.checkRole(ctx); err != nil {
 		return err
 	}
 	if err := checkOwnership(ctx, m.cluster, definitions, m.options.Standalone); err != nil {
@@ -165,6 +176,9 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	}
 	if m.settings.Fairlead.Visibility {
 		m.visibility = visibility.Serve(m.cluster, m.webhooks)
+	}
+	if m.options.Hub {
+		fleet.Serve(m.cluster, m.options.Fleet, m.webhooks)
 	}
 	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone)
 	// The hooks go in before their kinds, so that no object is stored unchecked.
@@ -218,6 +232,29 @@ func (m *manager) lead(ctx context.Context) error {
 		return err
 	}
 	m.registrar.MaintainConversions(m.converted)
+	declare := m.leadWorkloads
+	if m.options.Hub {
+		declare = m.leadFleet
+	}
+	if err := declare(ctx); err != nil {
+		return err
+	}
+	if err := m.cluster.Start(ctx); err != nil {
+		return err
+	}
+	backoff := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}
+	return backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+		if err := m.probe(ctx); err != nil {
+			m.problem.Store(new(err.Error()))
+			return false, nil
+		}
+		slog.Info("ready")
+		m.problem.Store(nil)
+		return true, nil
+	})
+}
+
+func (m *manager) leadWorkloads(ctx context.Context) error {
 	core, err := scheduler.New(ctx, m.cluster)
 	if err != nil {
 		return fmt.Errorf("starting the scheduler: %w", err)
@@ -233,19 +270,7 @@ func (m *manager) lead(ctx context.Context) error {
 	} else if err := visibility.Withdraw(ctx, m.registrar); err != nil {
 		return fmt.Errorf("withdrawing the visibility API: %w", err)
 	}
-	if err := m.cluster.Start(ctx); err != nil {
-		return err
-	}
-	backoff := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}
-	return backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
-		if err := m.registrar.Probe(ctx); err != nil {
-			m.problem.Store(new(err.Error()))
-			return false, nil
-		}
-		slog.Info("ready")
-		m.problem.Store(nil)
-		return true, nil
-	})
+	return nil
 }
 
 func (m *manager) report() status.Report {

@@ -20,6 +20,12 @@ import (
 // maxConversion bounds one call, in which the API server may send a whole list.
 const maxConversion = 1 << 30
 
+// OwnerLabel has the value OwnerName on the CRDs that are Fairlead's to maintain.
+const (
+	OwnerLabel = "app.kubernetes.io/part-of"
+	OwnerName  = "fairlead"
+)
+
 type definition = apiextensionsv1.CustomResourceDefinition
 
 func conversionPath(group string) string { return "/convert/" + group }
@@ -103,7 +109,7 @@ func (r *Registrar) point(ctx context.Context, client *kube.Client[*definition],
 func (r *Registrar) MaintainConversions(names []string) {
 	stores := map[string]*kube.Store[*definition]{}
 	controller := kube.NewController(r.cluster, "conversion-registration", 1, func(ctx context.Context, key kube.Key) error {
-		if crd, ok := stores[key.Name].Get(key); ok {
+		if crd, ok := stores[key.Name].Get(key); ok && crd.Labels[OwnerLabel] == OwnerName {
 			return r.point(ctx, stores[key.Name].Client, crd)
 		}
 		return nil

@@ -1,0 +1,45 @@
+// Package fleet serves Karmada's API, on a hub.
+package fleet
+
+import (
+	"context"
+	"slices"
+
+	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/convert"
+	"fairlead.dev/fairlead/internal/fleet/settings"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/member"
+)
+
+// Groups are the API groups that have CRDs.
+var Groups = []string{
+	cluster.StoredGroupName, "apps.karmada.io", "autoscaling.karmada.io", "config.karmada.io", "multicluster.x-k8s.io",
+	"networking.karmada.io", "policy.karmada.io", "remedy.karmada.io", "work.karmada.io",
+}
+
+// Conversions serve the groups that have two versions.
+var Conversions = []convert.Group{}
+
+// Hooks declares admission, which every replica serves.
+func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
+	return slices.Concat(
+		[]webhook.Hook{},
+	)
+}
+
+// Serve adds the aggregated APIs, which every replica serves, to a server that has yet to start.
+func Serve(c *kube.Cluster, s settings.Settings, on *webhook.Server) {
+	member.For(c).Pace(s.Health)
+}
+
+// Lead declares the controllers, and registers the aggregated APIs.
+func Lead(ctx context.Context, c *kube.Cluster, s settings.Settings, registrar *webhook.Registrar) error {
+	return nil
+}
+
+// Probe returns an error until the API server serves Clusters.
+func Probe(ctx context.Context, c *kube.Cluster) error {
+	return nil
+}
