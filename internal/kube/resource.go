@@ -56,12 +56,8 @@ func Mirror(c *Cluster, resource Resource) *Store[*Unstructured] {
 func Follow(c *Cluster, resource Resource) *Store[*Unstructured] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.defined == nil {
-		c.defined = newDefinitions(c)
-		c.unbegun = append(c.unbegun, c.defined)
-	}
 	if c.followed[resource] == nil {
-		f := &follower{Store: Mirror(c, resource), defined: c.defined, crd: resource.Name(), tried: make(chan struct{})}
+		f := &follower{Store: Mirror(c, resource), defined: c.definitions(), crd: resource.Name(), tried: make(chan struct{})}
 		c.followed[resource] = f.Store
 		c.unbegun = append(c.unbegun, f)
 	}
