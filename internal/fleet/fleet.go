@@ -7,6 +7,10 @@ import (
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/convert"
+	"fairlead.dev/fairlead/internal/fleet/deschedule"
+	"fairlead.dev/fairlead/internal/fleet/failover"
+	"fairlead.dev/fairlead/internal/fleet/rebalance"
+	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
@@ -25,7 +29,7 @@ var Conversions = []convert.Group{}
 // Hooks declares admission, which every replica serves.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 	return slices.Concat(
-		[]webhook.Hook{},
+		rebalance.Hooks(c),
 	)
 }
 
@@ -36,6 +40,10 @@ func Serve(c *kube.Cluster, s settings.Settings, on *webhook.Server) {
 
 // Lead declares the controllers, and registers the aggregated APIs.
 func Lead(ctx context.Context, c *kube.Cluster, s settings.Settings, registrar *webhook.Registrar) error {
+	scheduling.Lead(c, s)
+	failover.Lead(c, s)
+	deschedule.Lead(c, s)
+	rebalance.Lead(c)
 	return nil
 }
 

@@ -117,13 +117,13 @@ func Decide(clusters []*Cluster, r *Request) Decision {
 		}
 	}
 	if first.Failure.Cause != NoCluster {
-		first.Shares = remaining(clusters, r.Current)
+		first.Shares = Remaining(clusters, r.Current)
 	}
 	return first
 }
 
-// remaining leaves out the clusters that are gone or going, whose removal waits for that.
-func remaining(clusters []*Cluster, current []Share) (shares []Share) {
+// Remaining leaves out the clusters that are gone or going, whose removal waits for that.
+func Remaining(clusters []*Cluster, current []Share) (shares []Share) {
 	held := byCluster(current)
 	for _, c := range clusters {
 		if replicas, ok := held[c.Name]; ok && !c.Leaving {

@@ -30,13 +30,22 @@ type Settings struct {
 	PropagateRBAC bool
 	// EnforceQuota makes a FederatedResourceQuota's overall limit hold back bindings.
 	EnforceQuota bool
+	// EvictionRate is how many bindings may leave tainted clusters in a second.
+	EvictionRate float64
+	// DescheduleAfter is how long a replica may find no node before it moves. Zero is for ever.
+	DescheduleAfter time.Duration
+	// AutoscalePeriod is the time between a FederatedHPA's measurements.
+	AutoscalePeriod time.Duration
 
 	skipped *regexp.Regexp
 }
 
 // Default returns the settings of a hub that was given no flags.
 func Default() Settings {
-	return Settings{Health: member.DefaultTiming, AgentGrace: 40 * time.Second, skipped: regexp.MustCompile(`^kube-.*$`)}
+	return Settings{
+		Health: member.DefaultTiming, AgentGrace: 40 * time.Second, skipped: regexp.MustCompile(`^kube-.*$`),
+		EvictionRate: 0.5, DescheduleAfter: 5 * time.Minute, AutoscalePeriod: 15 * time.Second,
+	}
 }
 
 // Flags returns the flags that change s.
@@ -49,6 +58,9 @@ func (s *Settings) Flags() *pflag.FlagSet {
 	flags.BoolVar(&s.PropagateEmpty, "enable-empty-workload-propagation", s.PropagateEmpty, "keep workloads in the clusters where they have no replicas")
 	flags.BoolVar(&s.PropagateRBAC, "propagate-rbac", s.PropagateRBAC, "let policies propagate roles and role bindings")
 	flags.BoolVar(&s.EnforceQuota, "enforce-federated-quota", s.EnforceQuota, "hold back what would pass a FederatedResourceQuota's overall limit")
+	flags.Float64Var(&s.EvictionRate, "eviction-rate", s.EvictionRate, "how many workloads may leave tainted clusters in a second")
+	flags.DurationVar(&s.DescheduleAfter, "unschedulable-threshold", s.DescheduleAfter, "how long a replica that was placed by free room may find no node before it moves; 0 never moves it")
+	flags.DurationVar(&s.AutoscalePeriod, "horizontal-pod-autoscaler-sync-period", s.AutoscalePeriod, "the time between a FederatedHPA's measurements")
 	flags.Func("skipped-propagating-namespaces", "a regular expression for the whole names of namespaces that are never propagated (default kube-.*)", func(pattern string) (err error) {
 		s.skipped, err = regexp.Compile("^(?:" + pattern + ")$")
 		return err
@@ -60,6 +72,9 @@ func (s *Settings) Flags() *pflag.FlagSet {
 func (s Settings) Validate() error {
 	if s.AgentGrace <= 0 {
 		return errors.New("--agent-grace: must be positive")
+	}
+	if !(s.EvictionRate > 0) || s.AutoscalePeriod <= 0 {
+		return errors.New("--eviction-rate and --horizontal-pod-autoscaler-sync-period: must be positive")
 	}
 	return s.Health.Validate()
 }

@@ -1,0 +1,172 @@
+// Package room says how many more pods a member could run, by asking the placement
+// engine about its nodes. It follows a member only from the first question about it.
+package room
+
+import (
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/member"
+)
+
+const (
+	// patience is how long decisions wait for a member's nodes and pods, once.
+	patience = 3 * time.Second
+	// ClaimLife ends a claim whose pods never come, or come in another size.
+	ClaimLife = 30 * time.Second
+)
+
+// Part is some like pods. Count is above zero.
+type Part struct {
+	Count    int
+	Requests corev1.ResourceList
+	Nodes    *work.NodeClaim
+}
+
+// Ticket names a decision: a binding, and the generation that it started from.
+type Ticket struct {
+	Binding    kube.Key
+	Generation int64
+}
+
+// Gauge measures members.
+type Gauge struct {
+	pool   *member.Pool
+	gained func()
+
+	mu     sync.Mutex
+	sites  map[string]*site
+	claims map[Ticket]*claim
+}
+
+type claim struct{ floors []*floor }
+
+// site is what is known of one cluster.
+type site struct {
+	member *member.Member
+	began  time.Time
+	nodes  *member.Watched[*corev1.Node]
+	pods   *member.Watched[*corev1.Pod]
+	actual *floor
+
+	summary  *cluster.ResourceSummary
+	estimate *floor
+}
+
+// New returns a Gauge that calls gained, which must not block, whenever an answer may have risen.
+func New(pool *member.Pool, gained func()) *Gauge {
+	return &Gauge{pool: pool, gained: gained, sites: map[string]*site{}, claims: map[Ticket]*claim{}}
+}
+
+// Reading is one answer.
+type Reading struct {
+	// Times is how often the parts would fit.
+	Times int
+	// Pending says that a better answer is moments away.
+	Pending bool
+
+	floor *floor
+}
+
+// Read measures a cluster. A whole gang is never promised room on nodes that could be read but have not been.
+func (g *Gauge) Read(c *cluster.Cluster, parts []Part, whole bool) Reading {
+	s := g.site(c)
+	push := c.Spec.SyncMode == cluster.Push
+	switch {
+	case push && s.member != nil && s.nodes.Err() == nil && s.pods.Err() == nil:
+		return Reading{Times: s.actual.free(parts), floor: s.actual}
+	case push && time.Since(s.began) < patience:
+		return Reading{Pending: true}
+	case push && whole:
+		return Reading{}
+	}
+	return Reading{Times: min(s.estimate.free(parts), modelled(c, parts)), floor: s.estimate}
+}
+
+func (g *Gauge) site(c *cluster.Cluster) site {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	s := g.sites[c.Name]
+	if s == nil {
+		s = &site{began: time.Now()}
+		g.sites[c.Name] = s
+		time.AfterFunc(patience, g.gained)
+	}
+	if m, _ := g.pool.Get(c.Name); m != s.member {
+		if s.member = m; m != nil {
+			g.follow(s)
+		}
+	}
+	if summary := c.Status.ResourceSummary; s.estimate == nil || summary != s.summary && !equality.Semantic.DeepEqual(summary, s.summary) {
+		s.estimate = summarize(summary)
+	}
+	s.summary = c.Status.ResourceSummary
+	return *s
+}
+
+func (g *Gauge) follow(s *site) {
+	f := newFloor()
+	s.actual, s.nodes, s.pods = f, member.Watch[*corev1.Node](s.member, kube.Selection{}), member.Watch[*corev1.Pod](s.member, kube.Selection{})
+	s.nodes.OnChange(func(old, node *corev1.Node) { g.gainedIf(f.setNode(old, node)) })
+	s.pods.OnChange(func(old, pod *corev1.Pod) { g.gainedIf(f.setPod(old, pod)) })
+	s.nodes.OnSync(g.gained)
+	s.pods.OnSync(g.gained)
+}
+
+func (g *Gauge) gainedIf(gained bool) {
+	if gained {
+		g.gained()
+	}
+}
+
+// Forget drops a cluster that has left the fleet.
+func (g *Gauge) Forget(name string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.sites, name)
+}
+
+// Claim keeps room that a Reading found until the pods arrive, so that the next
+// decisions do not count on it too.
+func (g *Gauge) Claim(ticket Ticket, found Reading, parts []Part) {
+	if found.floor == nil {
+		return
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	c := g.claims[ticket]
+	if c == nil {
+		c = &claim{}
+		g.claims[ticket] = c
+		time.AfterFunc(ClaimLife, func() {
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			g.gainedIf(g.claims[ticket] == c && g.release(ticket))
+		})
+	}
+	c.floors = append(c.floors, found.floor)
+	found.floor.claim(ticket, parts)
+}
+
+// Release ends the claims of a decision that is being made again.
+func (g *Gauge) Release(ticket Ticket) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.release(ticket)
+}
+
+func (g *Gauge) release(ticket Ticket) (freed bool) {
+	if c := g.claims[ticket]; c != nil {
+		for _, f := range c.floors {
+			freed = f.release(ticket) || freed
+		}
+	}
+	delete(g.claims, ticket)
+	return freed
+}
