@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -103,6 +104,13 @@ func (c *Cache) Kind(kind schema.GroupVersionKind) *Kind {
 		return v.served
 	}
 	return nil
+}
+
+// Kinds returns the wanted kinds, in no particular order.
+func (c *Cache) Kinds() []schema.GroupKind {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.Collect(maps.Keys(c.kinds))
 }
 
 // Versions returns the wanted versions of a kind, sorted.

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
@@ -134,7 +135,7 @@ func Objects(w *v1alpha1.Work) ([]*kube.Unstructured, error) {
 	for i, manifest := range w.Spec.Workload.Manifests {
 		obj := &kube.Unstructured{}
 		if err := kube.Decode(manifest.Raw, obj); err != nil || obj.GroupVersionKind().Version == "" || obj.GetKind() == "" || obj.GetName() == "" {
-			return nil, fmt.Errorf("spec.workload.manifests[%d]: needs an apiVersion, a kind and a metadata.name", i)
+			return nil, field.Required(field.NewPath("spec", "workload", "manifests").Index(i), "a manifest needs an apiVersion, a kind and a metadata.name")
 		}
 		objects[i] = obj
 	}
