@@ -18,9 +18,11 @@ import (
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	clusterv1alpha1 "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	fleetconfig "fairlead.dev/fairlead/api/config.karmada.io/v1alpha1"
 	flowv1alpha1 "fairlead.dev/fairlead/api/flow.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueuev1beta2 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	multicluster "fairlead.dev/fairlead/api/multicluster.x-k8s.io/v1alpha1"
 	nodeinfov1alpha1 "fairlead.dev/fairlead/api/nodeinfo.volcano.sh/v1alpha1"
 	fleetpolicyv1alpha1 "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	policyv1alpha1 "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
@@ -51,9 +53,11 @@ func newScheme(addCluster func(*runtime.Scheme) error) *runtime.Scheme {
 		busv1alpha1.AddToScheme,
 		fleetapps.AddToScheme,
 		fleetautoscaling.AddToScheme,
+		fleetconfig.AddToScheme,
 		flowv1alpha1.AddToScheme,
 		kueuev1beta1.AddToScheme,
 		kueuev1beta2.AddToScheme,
+		multicluster.AddToScheme,
 		nodeinfov1alpha1.AddToScheme,
 		fleetpolicyv1alpha1.AddToScheme,
 		policyv1alpha1.AddToScheme,

@@ -25,6 +25,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ClusterQueue{}, &ClusterQueueList{},
 		&Cohort{}, &CohortList{},
 		&LocalQueue{}, &LocalQueueList{},
+		&MultiKueueCluster{}, &MultiKueueClusterList{},
+		&MultiKueueConfig{}, &MultiKueueConfigList{},
 		&ProvisioningRequestConfig{}, &ProvisioningRequestConfigList{},
 		&ResourceFlavor{}, &ResourceFlavorList{},
 		&Topology{}, &TopologyList{},

@@ -1,0 +1,28 @@
+// Package v1alpha1 holds the wire types of multicluster.x-k8s.io/v1alpha1: Services that span clusters.
+//
+// +groupName=multicluster.x-k8s.io
+// +kubebuilder:object:generate=true
+// +kubebuilder:validation:Optional
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupName is the API group of these kinds.
+const GroupName = "multicluster.x-k8s.io"
+
+// SchemeGroupVersion is the group and version of these kinds.
+var SchemeGroupVersion = schema.GroupVersion{Group: GroupName, Version: "v1alpha1"}
+
+// AddToScheme registers these kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(SchemeGroupVersion,
+		&ServiceExport{}, &ServiceExportList{},
+		&ServiceImport{}, &ServiceImportList{},
+	)
+	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
+	return nil
+}
