@@ -70,7 +70,7 @@ func Lead(ctx context.Context, c *kube.Cluster, s settings.Settings, registrar *
 	rebalance.Lead(c)
 	quota.Lead(c, s)
 	autoscale.Lead(c, s)
-	metrics.Register(registrar)
+	metrics.Lead(c, registrar)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
@@ -112,9 +113,22 @@ func (g *Gauge) site(c *cluster.Cluster) site {
 
 func (g *Gauge) follow(s *site) {
 	f := newFloor()
-	s.actual, s.nodes, s.pods = f, member.Watch[*corev1.Node](s.member, kube.Selection{}), member.Watch[*corev1.Pod](s.member, kube.Selection{})
-	s.nodes.OnChange(func(old, node *corev1.Node) { g.gainedIf(f.setNode(old, node)) })
-	s.pods.OnChange(func(old, pod *corev1.Pod) { g.gainedIf(f.setPod(old, pod)) })
+	s.actual = f
+	s.nodes = member.Observe(s.member, kube.Selection{}, func(old, node *corev1.Node) {
+		if node != nil {
+			node.Status = corev1.NodeStatus{Allocatable: node.Status.Allocatable}
+		}
+		g.gainedIf(f.setNode(old, node))
+	})
+	s.pods = member.Observe(s.member, kube.Selection{Fields: "status.phase!=Succeeded,status.phase!=Failed"}, func(old, pod *corev1.Pod) {
+		// The floor keeps what it needs, and a hub cannot hold every pod of a fleet.
+		if g.gainedIf(f.setPod(old, pod)); pod != nil {
+			*pod = corev1.Pod{
+				ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion},
+				Spec:       corev1.PodSpec{NodeName: pod.Spec.NodeName},
+			}
+		}
+	})
 	s.nodes.OnSync(g.gained)
 	s.pods.OnSync(g.gained)
 }

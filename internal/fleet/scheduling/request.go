@@ -34,6 +34,11 @@ func strategyOf(placement *policy.Placement) assign.Strategy {
 	return assign.Static
 }
 
+// Divided reports whether a binding's clusters share its replicas, rather than each running all.
+func Divided(spec *work.ResourceBindingSpec) bool {
+	return spec.Placement != nil && strategyOf(spec.Placement) != assign.Duplicated
+}
+
 // ByRoom reports whether a binding's replicas are divided by free room.
 func ByRoom(spec *work.ResourceBindingSpec) bool {
 	return Handles(spec) && unitOf(spec) == assign.Replicas && strategyOf(spec.Placement) >= assign.Dynamic
