@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"fairlead.dev/fairlead/internal/cli/fleet"
 	"fairlead.dev/fairlead/internal/cli/job"
 	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/cli/queue"
@@ -31,6 +32,7 @@ func Main(args []string) int {
 	}
 	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
 	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
+	root.AddCommand(append(fleet.Commands(env), pullCommand(env))...)
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {

@@ -21,13 +21,13 @@ import (
 func managerCommand(env *kit.Env) *cobra.Command {
 	options := manager.Options{Fleet: settings.Default()}
 	hubFlags := options.Fleet.Flags()
-	var level, format string
+	var startLogging func() error
 	cmd := &cobra.Command{
 		Use:   "manager",
 		Short: "Run the controllers, the scheduler and the admission webhooks",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := startLogging(env, level, format); err != nil {
+			if err := startLogging(); err != nil {
 				return err
 			}
 			if err := checkHubFlags(options, hubFlags); err != nil {
@@ -56,8 +56,7 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")
 	flags.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve /metrics, /healthz and /readyz (default :8080; standalone, a free loopback port)")
 	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
-	flags.StringVar(&level, "log-level", "info", "debug, info, warn or error")
-	flags.StringVar(&format, "log-format", "json", "json or text")
+	startLogging = loggingFlags(cmd, env)
 	flags.BoolVar(&options.Hub, "hub", false, "run a fleet's hub: serve Karmada's API, and no workloads")
 	flags.AddFlagSet(hubFlags)
 	for _, name := range []string{"apis", "config", "kruise-gates"} {
@@ -91,7 +90,14 @@ func homeNamespace(env *kit.Env) (string, error) {
 	return namespace, err
 }
 
-func startLogging(env *kit.Env, level, format string) error {
+// loggingFlags adds the flags of a long-running command, and returns the function that heeds them.
+func loggingFlags(cmd *cobra.Command, env *kit.Env) func() error {
+	level := cmd.Flags().String("log-level", "info", "debug, info, warn or error")
+	format := cmd.Flags().String("log-format", "json", "json or text")
+	return func() error { return logTo(env, *level, *format) }
+}
+
+func logTo(env *kit.Env, level, format string) error {
 	var threshold slog.Level
 	if err := threshold.UnmarshalText([]byte(level)); err != nil {
 		return fmt.Errorf("--log-level: %w", err)
