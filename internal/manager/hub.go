@@ -38,7 +38,16 @@ func HubCRDs(namespace string) []*apiextensionsv1.CustomResourceDefinition {
 
 // InstallTemplateCRDs lets a hub hold the kinds of the other APIs, as templates.
 func InstallTemplateCRDs(ctx context.Context, c *kube.Cluster, namespace string) error {
-	return installCRDs(ctx, c, definitionsOf(dialects, namespace))
+	definitions := definitionsOf(dialects, namespace)
+	for _, crd := range definitions {
+		stored, err := kube.ClientFor[*definition](c).Fetch(ctx, "", crd.Name)
+		if kube.UnlessGone(err) != nil {
+			return err
+		} else if err == nil && crd.Spec.Conversion != nil && stored.Spec.Conversion.Webhook != nil {
+			crd.Spec.Conversion = stored.Spec.Conversion // the manager has pointed it at itself
+		}
+	}
+	return installCRDs(ctx, c, definitions)
 }
 
 // checkRole comes before the first write: a hub's manager and a workload

@@ -38,8 +38,8 @@ func Main(argv []string) int {
 	args := argv[1:]
 	var err error
 	switch {
-	case len(args) == 3 && args[0] == clusterRole:
-		err = runCluster(folder.Path(args[1]), args[2] == "true")
+	case len(args) == 4 && args[0] == clusterRole:
+		err = runCluster(plane.Options{Dir: folder.Path(args[1]), NoFsync: args[2] == "true", Hub: args[3] == "true", Simulate: simulate})
 	case len(args) > 0 && args[0] == cliRole:
 		return cli.Main(args[1:])
 	case filepath.Base(argv[0]) == cliRole:
@@ -72,10 +72,14 @@ DIR/kubeconfig appears once everything is ready.
 		Args:         cobra.NoArgs,
 		SilenceUsage: true, SilenceErrors: true,
 		RunE: func(command *cobra.Command, _ []string) error {
-			o.nodesGiven = command.Flags().Changed("nodes")
+			o.nodesGiven, o.clustersGiven = command.Flags().Changed("nodes"), command.Flags().Changed("clusters")
 			switch {
 			case o.nodes < 0 || o.nodes > maxNodes:
 				return fmt.Errorf("--nodes must be between 0 and %d", maxNodes)
+			case o.clusters < 0 || o.clusters > maxClusters:
+				return fmt.Errorf("--clusters must be between 0 and %d", maxClusters)
+			case len(o.hubFlags) > 0 && o.noManager:
+				return errors.New("--hub-flag is for the manager, so it cannot go with --no-manager")
 			case o.dir == "" && command.Flags().Changed("dir"):
 				return errors.New("--dir is empty: leave it out to use a temporary folder")
 			case o.demo && o.noManager:
@@ -93,6 +97,8 @@ DIR/kubeconfig appears once everything is ready.
 	flags := command.Flags()
 	flags.StringVar(&o.dir, "dir", "", "keep the state in this folder, or reopen it (default: a temporary one, removed on exit)")
 	flags.IntVar(&o.nodes, "nodes", defaultNodes, "simulated nodes to create, each with 64 CPUs, 512 GiB and 8 GPUs")
+	flags.IntVar(&o.clusters, "clusters", 0, "run a fleet: a hub and this many members, each with --nodes nodes")
+	flags.StringArrayVar(&o.hubFlags, "hub-flag", nil, "a flag for the hub's manager, such as --hub-flag=--failover; it is not kept in --dir")
 	flags.StringVar(&o.config, "config", "", "a Kueue Configuration file for the manager; it is not kept in --dir")
 	flags.BoolVar(&o.demo, "demo", false, "submit a few teams' jobs and show them being placed")
 	flags.BoolVar(&o.noManager, "no-manager", false, "run Kubernetes alone, without Fairlead")
@@ -101,13 +107,12 @@ DIR/kubeconfig appears once everything is ready.
 }
 
 // runCluster is the child that holds Kubernetes and the simulated nodes.
-func runCluster(dir folder.Path, noFsync bool) error {
+func runCluster(o plane.Options) (err error) {
 	const firstExtraFile = 3
-	listener, err := net.FileListener(os.NewFile(firstExtraFile, "listener"))
-	if err != nil {
+	if o.Listener, err = net.FileListener(os.NewFile(firstExtraFile, "listener")); err != nil {
 		return err
 	}
-	return plane.Run(context.Background(), plane.Options{Dir: dir, Listener: listener, NoFsync: noFsync, Simulate: simulate})
+	return plane.Run(context.Background(), o)
 }
 
 func simulate(ctx context.Context, connection *rest.Config) error {
@@ -122,14 +127,22 @@ func simulate(ctx context.Context, connection *rest.Config) error {
 
 var shellSafe = regexp.MustCompile(`^[\w./@%+:,-]+$`)
 
-func (s *supervisor) printUsage() {
-	path := s.folder.File(folder.Kubeconfig)
+func (s *supervisor) shellPath(name string) string {
+	path := s.folder.File(name)
 	if !shellSafe.MatchString(path) {
 		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
-	s.printf("\nUse the sandbox from another terminal:\n\n  export KUBECONFIG=%s\n  kubectl get nodes\n", path)
-	if !s.noManager {
-		s.printf("  fairlead queue list\n")
+	return path
+}
+
+func (s *supervisor) printUsage() {
+	s.printf("\nUse the sandbox from another terminal:\n\n  export KUBECONFIG=%s\n", s.shellPath(folder.Kubeconfig))
+	own, managed := "kubectl get nodes", "fairlead queue list"
+	if s.clusters > 0 {
+		own, managed = own+" --kubeconfig "+s.shellPath(folder.MemberKubeconfig(s.members[0].name)), "kubectl get clusters"
+	}
+	if s.printf("  %s\n", own); !s.noManager {
+		s.printf("  %s\n", managed)
 	}
 	s.printf("\nPress Ctrl-C to stop it.\n")
 }

@@ -36,15 +36,27 @@ type options struct {
 	demo       bool
 	noManager  bool
 	noFsync    bool
+
+	clusters      int // 0 for a single cluster, and for a member
+	clustersGiven bool
+	hubFlags      []string
 }
 
-// supervisor holds one running sandbox.
+// supervisor holds one running cluster and, if that is a hub, its members.
 type supervisor struct {
 	options
 	folder   *folder.Folder
 	out      io.Writer
 	children []*child.Process
 	fail     context.CancelCauseFunc
+
+	name    string // a member's
+	members []*supervisor
+
+	// These are set by start.
+	kubeconfig    []byte
+	connection    *rest.Config
+	formerAddress string
 }
 
 // run returns nil when ctx ends, or else why the sandbox cannot go on.
@@ -60,7 +72,7 @@ func run(ctx context.Context, o options, out io.Writer) (err error) {
 	if s.folder, err = folder.Open(o.dir); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.folder.Close()) }()
+	defer func() { err = errors.Join(err, s.close()) }()
 
 	running, fail := context.WithCancelCause(ctx)
 	s.fail = fail
@@ -68,29 +80,39 @@ func run(ctx context.Context, o options, out io.Writer) (err error) {
 	if cause := context.Cause(running); cause != nil {
 		err = cause
 	}
-	for _, process := range s.children {
-		process.Stop(os.Kill) // each is built to resume after a kill at any moment
-	}
 	if ctx.Err() != nil {
 		return nil
 	}
 	return err
 }
 
+func (s *supervisor) close() error {
+	for _, process := range s.children {
+		process.Stop(os.Kill) // each is built to resume after a kill at any moment
+	}
+	var err error
+	for _, member := range s.members {
+		err = errors.Join(err, member.close())
+	}
+	return errors.Join(err, s.folder.Close())
+}
+
 func (s *supervisor) serve(ctx context.Context) error {
 	began := time.Now()
+	if err := s.openMembers(); err != nil {
+		return err
+	}
 	if err := s.settleNodeCount(); err != nil {
 		return err
 	}
 	s.printf("Starting a sandbox in %s\n", s.folder.Path)
-	config, err := s.start(ctx)
-	if err != nil {
+	if err := s.startAll(ctx); err != nil {
 		return err
 	}
 	s.printf("Ready in %.1f s.\n", time.Since(began).Seconds())
 	if s.demo {
 		// A demo that cannot finish leaves a sandbox worth looking into.
-		if err := demo.Run(ctx, config, s.out); err != nil && ctx.Err() == nil {
+		if err := demo.Run(ctx, s.connection, s.out); err != nil && ctx.Err() == nil {
 			s.printf("\nThe demo stopped: %v\n", err)
 		}
 	}
@@ -101,42 +123,44 @@ func (s *supervisor) serve(ctx context.Context) error {
 	return nil
 }
 
-func (s *supervisor) start(ctx context.Context) (*rest.Config, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("not ready after %s", startLimit))
-	defer cancel()
-	kubeconfig, err := s.startCluster()
-	if err != nil {
-		return nil, err
+func (s *supervisor) start(ctx context.Context) (err error) {
+	s.formerAddress = "https://" + net.JoinHostPort(plane.Loopback, strconv.Itoa(s.folder.Record.Port))
+	if s.kubeconfig, err = s.startCluster(); err != nil {
+		return err
 	}
-	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
-	if err != nil {
-		return nil, err
+	if s.connection, err = clientcmd.RESTConfigFromKubeConfig(s.kubeconfig); err != nil {
+		return err
 	}
-	config.QPS = -1
-	if err := plane.AwaitReady(ctx, config); err != nil {
-		return nil, fmt.Errorf("kube-apiserver: %w. %s", err, child.Tail(s.folder.File(folder.ClusterLog)))
+	s.connection.QPS = -1
+	if err := plane.AwaitReady(ctx, s.connection); err != nil {
+		return fmt.Errorf("kube-apiserver: %w. %s", err, child.Tail(s.folder.File(folder.ClusterLog)))
 	}
 	if !s.noManager {
-		args := append([]string{cliRole}, s.folder.ManagerArgs()...)
-		if s.config != "" {
-			args = append(args, "--config", s.config)
-		}
-		if err := s.spawn("the manager", folder.ManagerLog, args); err != nil {
-			return nil, err
-		}
-	}
-	if err := s.seed(ctx, config); err != nil {
-		return nil, err
-	}
-	if !s.noManager {
-		if err := s.await(ctx, folder.ManagerLog, func(ctx context.Context) error {
-			_, err := status.Check(ctx, config)
+		if err := s.spawn("the manager", folder.ManagerLog, s.managerArgs()); err != nil {
 			return err
-		}); err != nil {
-			return nil, err
 		}
 	}
-	return config, s.folder.Write(folder.Kubeconfig, kubeconfig)
+	seed := s.seed
+	if s.clusters > 0 {
+		seed = seedHub
+	}
+	if err := seed(ctx, s.connection); err != nil || s.noManager {
+		return err
+	}
+	return s.await(ctx, folder.ManagerLog, func(ctx context.Context) error {
+		_, err := status.Check(ctx, s.connection)
+		return err
+	})
+}
+
+func (s *supervisor) managerArgs() []string {
+	args := append([]string{cliRole}, s.folder.ManagerArgs()...)
+	if s.clusters > 0 {
+		return append(append(args, "--hub"), s.hubFlags...)
+	} else if s.config != "" {
+		return append(args, "--config", s.config)
+	}
+	return args
 }
 
 // startCluster returns the administrator's kubeconfig. The port is opened here
@@ -165,7 +189,7 @@ func (s *supervisor) startCluster() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := []string{clusterRole, string(s.folder.Path), strconv.FormatBool(s.noFsync)}
+	args := []string{clusterRole, string(s.folder.Path), strconv.FormatBool(s.noFsync), strconv.FormatBool(s.clusters > 0)}
 	return kubeconfig, s.spawn("the cluster", folder.ClusterLog, args, socket)
 }
 
@@ -174,6 +198,9 @@ func (s *supervisor) spawn(name, log string, args []string, files ...*os.File) e
 	self, err := os.Executable()
 	if err != nil {
 		return err
+	}
+	if s.name != "" {
+		name += " of " + s.name
 	}
 	cmd := exec.Command(self, args...)
 	cmd.ExtraFiles = files

@@ -155,7 +155,7 @@ func TestSandboxRefusesOtherFolders(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ file, text, message string }{
 		{"notes.txt", "mine", "is not a sandbox's folder"},
-		{"sandbox.json", `{"format": 2}`, "has format 2"},
+		{"sandbox.json", `{"format": 99}`, "has format 99"},
 		{"sandbox.json", `{`, "sandbox.json: unexpected end"},
 	} {
 		dir := t.TempDir()

@@ -35,6 +35,7 @@ func Main(m *testing.M) int {
 	defer release()
 	code := m.Run()
 	closeShared(code != 0)
+	closeFleet(code != 0)
 	return code
 }
 

@@ -38,8 +38,21 @@
 // The annotations that steer simulated pods and nodes are constants of
 // internal/sandbox/kubelet.
 //
+// # Fleets
+//
+// The tests in test/fleet share a hub and three members, which have two nodes
+// each and are joined in push mode through relays. Probes come every second, and
+// a verdict takes three seconds of failure or one of success. [NewFleet] gives a
+// test a namespace on the hub, and [NewWorkers] one in each member, for MultiKueue.
+// A test that is not parallel may call [Member.CutOff], [Member.Hang] and
+// [Member.Slow], and kill or restart any manager ([Env.RestartManager]); all is
+// put right when it ends.
+//
 // # Using a sandbox that is already running
 //
 // With FAIRLEAD_E2E_DIR set to the --dir of a running sandbox, New uses that
 // one, and tests that kill its manager are skipped.
+//
+// With FAIRLEAD_FLEET_DIR set to the --dir of a running `fairlead-sandbox
+// --clusters 3 --nodes 2 --no-manager`, the fleet's tests start only the managers.
 package harness

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -91,6 +92,8 @@ func (s *Sandbox) Env(t *testing.T, namespace string) *Env {
 	if err := s.awaitReady(); err != nil {
 		t.Fatal(err)
 	}
+	_, err := os.Stat(s.Dir.File(folder.MemberKubeconfig(folder.Members(1)[0])))
+	s.hub = err == nil
 	return s.enter(t, metav1.ObjectMeta{Name: namespace})
 }
 
@@ -101,19 +104,33 @@ func uniqueName(t *testing.T) string {
 
 func (s *Sandbox) enter(t *testing.T, namespace metav1.ObjectMeta) *Env {
 	t.Helper()
-	e := &Env{T: t, Sandbox: s, Ctx: context.WithoutCancel(t.Context()), Namespace: namespace.Name, made: &made{}}
+	e := s.visit(t, namespace.Name)
+	e.createNamespace(namespace)
+	return e
+}
+
+// visit is enter for a namespace that need not exist.
+func (s *Sandbox) visit(t *testing.T, namespace string) *Env {
+	t.Helper()
+	e := &Env{T: t, Sandbox: s, Ctx: context.WithoutCancel(t.Context()), Namespace: namespace, made: &made{}}
 	e.connect("", nil)
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(child.Tail(s.Dir.File(folder.ManagerLog)))
 		}
 	})
+	return e
+}
+
+func (e *Env) createNamespace(namespace metav1.ObjectMeta) {
+	e.T.Helper()
 	if _, err := Find[*corev1.Namespace](e, e.Namespace); err != nil {
 		_, err := Client[*corev1.Namespace](e).Create(e.Ctx, &corev1.Namespace{ObjectMeta: namespace})
 		e.Must(err)
 	}
-	Await(e, "default", "to exist", func(*corev1.ServiceAccount) bool { return true })
-	return e
+	if !e.Sandbox.hub {
+		Await(e, "default", "to exist", func(*corev1.ServiceAccount) bool { return true })
+	}
 }
 
 func (e *Env) connect(user string, groups []string) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -30,6 +31,9 @@ type Sandbox struct {
 	output     string
 	configFile string         // the manager's --config, if any
 	manager    *child.Process // set if the harness runs the manager, in place of the sandbox
+	hub        bool
+	flags      []string // further flags of the manager
+	inFleet    bool
 }
 
 // Launch starts the sandbox program in dir with further flags, and stops it
@@ -106,7 +110,10 @@ func (s *Sandbox) awaitReady() error {
 }
 
 func (s *Sandbox) managerArgs() []string {
-	return append(s.Dir.ManagerArgs(), "--config="+s.configFile)
+	if s.hub {
+		return slices.Concat(s.Dir.ManagerArgs(), hubFlags, s.flags)
+	}
+	return slices.Concat(s.Dir.ManagerArgs(), []string{"--config=" + s.configFile}, s.flags)
 }
 
 func (s *Sandbox) startManager() error {
@@ -171,7 +178,7 @@ func (e *Env) KillManager() {
 	}
 	s.manager.Stop(os.Kill)
 	s.manager = nil
-	if s == started {
+	if s == started || s.inFleet {
 		e.T.Cleanup(e.StartManager)
 	}
 }
@@ -190,6 +197,10 @@ func (e *Env) Reconfigure(fields string) {
 	e.T.Helper()
 	if e.Sandbox == started {
 		e.T.Fatal("the shared sandbox keeps the default configuration")
+	}
+	if e.Sandbox.inFleet {
+		e.RestartManager("--config=" + writeConfig(e.T, e.T.TempDir(), fields))
+		return
 	}
 	if e.Sandbox.manager != nil {
 		e.KillManager()

@@ -13,8 +13,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// format changes only when an older release could no longer open the folder.
-const format = 1
+// A format is added only for folders that an older release must not open.
+const (
+	format = 1
+	// fleetFormat is a hub's, whose templates a release that knows no fleets would run.
+	fleetFormat = 2
+)
 
 // The files and folders within a sandbox's folder.
 const (
@@ -64,6 +68,10 @@ type Record struct {
 	Seeded bool `json:"seeded,omitempty"`
 	// Nodes counts the nodes that the sandbox has ever created.
 	Nodes int `json:"nodes,omitempty"`
+	// Clusters counts a hub's members, each a sandbox in a folder within this one.
+	Clusters int `json:"clusters,omitempty"`
+	// Joined says that this member was once joined to its hub.
+	Joined bool `json:"joined,omitempty"`
 }
 
 // Folder is a sandbox's folder, held against other sandboxes.
@@ -103,7 +111,7 @@ func (f *Folder) prepare() error {
 	if err := f.read(); err != nil {
 		return err
 	}
-	return errors.Join(os.Chmod(string(f.Path), 0o700), f.Save(), f.remove(Kubeconfig), f.remove(ClusterLog), f.remove(ManagerLog))
+	return errors.Join(os.Chmod(string(f.Path), 0o700), f.Save(), f.withdraw(), f.remove(ClusterLog), f.remove(ManagerLog))
 }
 
 func (f *Folder) read() error {
@@ -117,8 +125,8 @@ func (f *Folder) read() error {
 	if err := json.Unmarshal(text, &f.Record); err != nil {
 		return fmt.Errorf("%s: %w", f.File(recordFile), err)
 	}
-	if f.Record.Format != format {
-		return fmt.Errorf("%s has format %d, and this release opens format %d", f.File(recordFile), f.Record.Format, format)
+	if f.Record.Format != format && f.Record.Format != fleetFormat {
+		return fmt.Errorf("%s has format %d, and this release opens formats %d and %d", f.File(recordFile), f.Record.Format, format, fleetFormat)
 	}
 	return nil
 }
@@ -153,7 +161,32 @@ func (f *Folder) Save() error {
 }
 
 // Close withdraws the kubeconfig and lets another sandbox open the folder.
-func (f *Folder) Close() error { return errors.Join(f.remove(Kubeconfig), f.lock.Unlock()) }
+func (f *Folder) Close() error { return errors.Join(f.withdraw(), f.lock.Unlock()) }
+
+func (f *Folder) withdraw() error {
+	err := f.remove(Kubeconfig)
+	for _, name := range Members(f.Record.Clusters) {
+		err = errors.Join(err, f.remove(MemberKubeconfig(name)))
+	}
+	return err
+}
+
+// MakeFleet records that the folder is that of a hub with n members.
+func (f *Folder) MakeFleet(n int) error {
+	f.Record.Format, f.Record.Clusters = fleetFormat, n
+	return f.Save()
+}
+
+// Members names a hub's first n members, and their folders.
+func Members(n int) (names []string) {
+	for i := range n {
+		names = append(names, fmt.Sprint("member", i+1))
+	}
+	return names
+}
+
+// MemberKubeconfig is the Kubeconfig of a member, in its hub's folder.
+func MemberKubeconfig(name string) string { return name + "." + Kubeconfig }
 
 // ManagerArgs are the arguments of the fairlead command that serves the
 // sandbox. The fixed identity lets a restarted manager take its Lease back at once.

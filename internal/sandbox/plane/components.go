@@ -37,6 +37,12 @@ func apiServer(o Options, etcd string) (component, error) {
 		return nil, err
 	}
 	at := o.Dir.File
+	// A node that is created Ready needs no taint to be put on and taken off.
+	idle := "TaintNodesByCondition"
+	if o.Hub {
+		// These would bind a template to what exists only on the hub.
+		idle += ",ServiceAccount,StorageObjectInUseProtection"
+	}
 	err = parse(options.Flags(),
 		"--etcd-servers="+etcd, "--etcd-cafile="+at(etcdCA+".crt"),
 		"--etcd-certfile="+at(etcdIdentity), "--etcd-keyfile="+at(etcdIdentity),
@@ -57,8 +63,7 @@ func apiServer(o Options, etcd string) (component, error) {
 		"--kubelet-preferred-address-types=ExternalDNS",
 		// It lets a namespace keep its pods to some nodes, and is idle otherwise.
 		"--enable-admission-plugins=PodNodeSelector",
-		// A node that is created Ready needs no taint to be put on and taken off.
-		"--disable-admission-plugins=TaintNodesByCondition",
+		"--disable-admission-plugins="+idle,
 	)
 	return func(ctx context.Context) error {
 		completed, err := options.Complete(ctx)
@@ -80,7 +85,7 @@ func clientFlags(dir folder.Path) []string {
 	}
 }
 
-func controllerManager(dir folder.Path) (component, error) {
+func controllerManager(dir folder.Path, hub bool) (component, error) {
 	options, err := controlleroptions.NewKubeControllerManagerOptions()
 	if err != nil {
 		return nil, err
@@ -91,10 +96,16 @@ func controllerManager(dir folder.Path) (component, error) {
 		// These serve only real kubelets and storage drivers.
 		names.PersistentVolumeAttachDetachController, names.PersistentVolumeExpanderController, names.TTLController,
 	}
+	chosen := "*,-" + strings.Join(leftOut, ",-")
+	if hub {
+		chosen = strings.Join([]string{
+			names.NamespaceController, names.ServiceAccountTokenController, names.TTLAfterFinishedController, names.ClusterRoleAggregationController,
+		}, ",")
+	}
 	flags := options.Flags(known, disabled, aliases)
 	options.ParsedFlags = &flags
 	err = parse(flags, append(clientFlags(dir),
-		"--controllers=*,-"+strings.Join(leftOut, ",-"),
+		"--controllers="+chosen,
 		"--root-ca-file="+dir.File(clusterCA+".crt"), "--service-account-private-key-file="+dir.File(tokenKey),
 	)...)
 	return func(ctx context.Context) error {

@@ -31,6 +31,8 @@ type Options struct {
 	Listener net.Listener
 	// NoFsync trades safety from a power cut for speed.
 	NoFsync bool
+	// Hub leaves out all that runs workloads.
+	Hub bool
 	// Simulate starts whatever plays the nodes, once the API server is ready.
 	Simulate func(context.Context, *rest.Config) error
 }
@@ -62,7 +64,7 @@ func Run(ctx context.Context, o Options) error {
 	// All three register their flags with one global registry, which must be
 	// settled before any of them runs.
 	server, serverErr := apiServer(o, endpoint)
-	controllers, controllersErr := controllerManager(o.Dir)
+	controllers, controllersErr := controllerManager(o.Dir, o.Hub)
 	scheduler, schedulerErr := kubeScheduler(o.Dir)
 	if err := errors.Join(serverErr, controllersErr, schedulerErr, compatibility.DefaultComponentGlobalsRegistry.Set()); err != nil {
 		return err
@@ -87,9 +89,11 @@ func Run(ctx context.Context, o Options) error {
 	}
 	start("kube-controller-manager", controllers)
 	start("the garbage collector", garbageCollector(config))
-	start("kube-scheduler", scheduler)
-	if err := o.Simulate(ctx, config); err != nil {
-		fail(err)
+	if !o.Hub {
+		start("kube-scheduler", scheduler)
+		if err := o.Simulate(ctx, config); err != nil {
+			fail(err)
+		}
 	}
 	<-ctx.Done()
 	return context.Cause(ctx)
