@@ -61,7 +61,11 @@ func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition
 			})
 		})
 		if err == nil {
-			err = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			// On a busy machine, polling at a fixed pace would starve the work that it waits for.
+			pace := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 1.5, Steps: 20, Cap: 3 * time.Second}
+			ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+			defer cancel()
+			err = pace.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 				stored, err := client.Fetch(ctx, "", want.Name)
 				return err == nil && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established), err
 			})
