@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
@@ -110,6 +112,8 @@ func (s *Scheduler) sweep(ctx context.Context, job kube.Key) error {
 }
 
 func (s *Scheduler) reconcile(ctx context.Context, key kube.Key) error {
+	// The sweeper calls this too, and an older look at a binding must not unpark it after a newer one.
+	defer s.looks.Take(&metav1.ObjectMeta{UID: types.UID(key.String())})()
 	b, ok := s.bindings.Get(key)
 	if until := s.ledger.assumedUntil(key); time.Now().Before(until) {
 		s.controller.EnqueueAfter(key, time.Until(until))

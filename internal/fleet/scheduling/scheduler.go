@@ -33,6 +33,7 @@ type Scheduler struct {
 	turn   sync.Mutex
 
 	controller, sweeper *kube.Controller
+	looks               kube.Turns
 	// parked holds, by key, when the status of each binding that waits was last written.
 	parked sync.Map
 }
