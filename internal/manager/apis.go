@@ -58,9 +58,9 @@ var dialects = []dialect{
 	},
 	{
 		name: kueueAPI, groups: queueing.Groups, conversions: queueing.Conversions,
-		hooks: func(m *manager) []webhook.Hook { return queueing.Hooks(m.cluster, m.rules) },
+		hooks: func(m *manager) []webhook.Hook { return queueing.Hooks(m.cluster, m.rules, m.options.Namespace) },
 		lead: func(ctx context.Context, m *manager, core *scheduler.Scheduler) error {
-			return queueing.Lead(ctx, m.cluster, core, m.rules)
+			return queueing.Lead(ctx, m.cluster, core, m.rules, m.options.Namespace)
 		},
 	},
 }

@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/queueing/conversion"
 	"fairlead.dev/fairlead/internal/queueing/core"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
+	"fairlead.dev/fairlead/internal/queueing/multikueue"
 	"fairlead.dev/fairlead/internal/queueing/pods"
 	"fairlead.dev/fairlead/internal/queueing/provisioning"
 	"fairlead.dev/fairlead/internal/queueing/topology"
@@ -27,21 +28,23 @@ var Groups = []string{kueue.GroupName}
 // Conversions serve the groups that have two versions.
 var Conversions = []convert.Group{conversion.Group}
 
-// Hooks declares admission, which every replica serves.
-func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
+// Hooks declares admission, which every replica serves. namespace is the manager's own.
+func Hooks(c *kube.Cluster, rules *claim.Rules, namespace string) []webhook.Hook {
 	return slices.Concat(
 		validation.Hooks(c),
 		[]webhook.Hook{rules.Hook()},
 		jobs.Hooks(c, rules),
 		pods.Hooks(c, rules),
+		multikueue.Hooks(c, namespace),
 	)
 }
 
 // Lead declares the controllers.
-func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, rules *claim.Rules) error {
+func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, rules *claim.Rules, namespace string) error {
 	jobs.Setup(c, rules)
 	pods.Setup(c, rules)
 	provisioning.Setup(c, rules)
+	multikueue.Setup(c, rules, namespace)
 	topology.Setup(c)
 	return errors.Join(
 		core.Setup(c, loop, rules.Config),

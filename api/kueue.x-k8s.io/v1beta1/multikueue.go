@@ -82,7 +82,7 @@ type KubeConfig struct {
 	// Which of the two it is.
 	// +required
 	// +kubebuilder:default=Secret
-	LocationType v1beta2.LocationType `json:"locationType"`
+	LocationType v1beta2.LocationType `json:"locationType,omitempty"`
 }
 
 // MultiKueueClusterStatus is the state of the connection to a worker.

@@ -25,6 +25,7 @@ func (c *Config) check() field.ErrorList {
 		c.WaitForPodsReady.check(field.NewPath("waitForPodsReady")),
 		c.FairSharing.check(field.NewPath("fairSharing")),
 		c.AdmissionFairSharing.check(field.NewPath("admissionFairSharing")),
+		c.MultiKueue.check(field.NewPath("multiKueue")),
 		c.Resources.check(field.NewPath("resources")),
 		checkDuration(retention.Child("afterFinished"), c.ObjectRetentionPolicies.Workloads.AfterFinished),
 		checkDuration(retention.Child("afterDeactivatedByKueue"), c.ObjectRetentionPolicies.Workloads.AfterDeactivatedByKueue),

@@ -29,6 +29,7 @@ type Config struct {
 	Resources               Resources               `json:"resources"`
 	ObjectRetentionPolicies ObjectRetentionPolicies `json:"objectRetentionPolicies"`
 	Metrics                 Metrics                 `json:"metrics"`
+	MultiKueue              MultiKueue              `json:"multiKueue"`
 	Fairlead                Fairlead                `json:"fairlead"`
 
 	// Unneeded lists the fields of the file that have no effect.
@@ -225,6 +226,7 @@ func Default() *Config {
 func unset() Config {
 	return Config{
 		WaitForPodsReady: &WaitForPodsReady{RequeuingStrategy: RequeuingStrategy{BackoffBaseSeconds: 60, BackoffMaxSeconds: 3600}},
+		MultiKueue:       defaultMultiKueue,
 		Metrics:          Metrics{LocalQueueMetrics: LocalQueueMetrics{Enable: true}},
 	}
 }

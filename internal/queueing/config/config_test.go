@@ -125,7 +125,7 @@ func TestRefusalsNameTheFieldOrLine(t *testing.T) {
 		head2 + "fairsharing: {}":                                    "fairsharing: Forbidden: unknown field",
 		head2 + "fairSharing: {enable: false}":                       "fairSharing.enable: Forbidden",
 		head1 + "fairSharing: {enable: maybe}":                       "fairSharing.enable: Invalid",
-		head2 + "multiKueue: {origin: a}":                            "multiKueue: Forbidden: this release",
+		head2 + "multiKueue: {origin: a/b}":                          "multiKueue.origin: Invalid value",
 		head2 + "tls: {minVersion: VersionTLS13}":                    "tls.minVersion",
 		head2 + "metrics: {customLabels: [{name: a}]}":               "metrics.customLabels",
 		head2 + "waitForPodsReady: {timeout: soon}":                  "waitForPodsReady.timeout: Invalid",

@@ -32,13 +32,13 @@ type file struct {
 // unneeded are the fields that configure Kueue's own process, or that Kueue no longer reads.
 var unneeded = []string{
 	"clientConnection", "controller", "health", "integrations.podOptions", "internalCertManagement", "leaderElection",
-	"metrics.bindAddress", "pprofBindAddress", "queueVisibility", "visibilityServer", "webhook",
+	"metrics.bindAddress", "multiKueue.gcInterval", "pprofBindAddress", "queueVisibility", "visibilityServer", "webhook",
 }
 
 // refused are the fields that ask for what Fairlead does not do.
 var refused = map[string]string{
-	"multiKueue":           "this release does not serve MultiKueue",
-	"metrics.customLabels": "custom metric labels are not supported",
+	"multiKueue.clusterProfile": "ClusterProfiles are not supported; give each MultiKueueCluster a kubeConfig",
+	"metrics.customLabels":      "custom metric labels are not supported",
 }
 
 // switches are the fields that v1beta1 has in place of leaving a block out.

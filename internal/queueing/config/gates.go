@@ -3,7 +3,6 @@ package config
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -25,21 +24,24 @@ var alwaysOn = []string{
 	"WorkloadIdentifierAnnotations", "WorkloadValidateResourcesAreNonNegative", "WorkloadValidationForPodSetMetadata",
 }
 
-// alwaysOff are the gates for what it never does. So are all of MultiKueue's.
+// alwaysOff are the gates for what it never does.
 var alwaysOff = []string{
 	"ConcurrentAdmission", "CustomMetricLabels", "ElasticJobsViaWorkloadSlicesWithTAS", "FailureRecoveryPolicy",
 	"FastQuotaReleaseInPodIntegration", "KueueDRAIntegrationConsumableCapacity", "PrioritizePreemptorWorkloads", "PriorityBoost",
 	"RecomputeAssignmentUponPreemptionTargetsOverlap", "RejectUpdatesToCQWithInvalidOnFlavors", "SchedulerLibraryIntegration",
 	"SchedulerTimestampPreemptionBuffer", "ShortWorkloadNames", "TASBalancedPlacement", "TASReplaceNodeDueToNotReadyOverFixedTime",
 	"TASRespectNodeAffinityPreferred", "UnadmittedWorkloadsExplicitStatus", "UnadmittedWorkloadsObservability",
-	"WorkloadPriorityClassDefaulting",
+	"WorkloadPriorityClassDefaulting", "MultiKueueAllowInsecureKubeconfigs", "MultiKueueClusterProfile", "MultiKueueKubeConfigPathValidation",
+	"MultiKueueManagerQuotaAutomation", "MultiKueueOrchestratedPreemption",
 }
 
 // tuning are the gates that only choose how Kueue does its work.
 var tuning = []string{
 	"FlavorFungibilityPreserveScanProgress", "RemoveFinalizersWithStrictPatch", "SchedulerLongRequeueInterval",
 	"SchedulingEquivalenceHashing", "TASCacheNodeMatchResults", "TASCacheTopologyTree", "TASCachingRemainingResources",
-	"VectorizedResourceRequests", "WorkloadRequestUseMergePatch",
+	"VectorizedResourceRequests", "WorkloadRequestUseMergePatch", "MultiKueueAdaptersForCustomJobs", "MultiKueueBatchJobWithManagedBy",
+	"MultiKueueIncrementalDispatcherConfig", "MultiKueueIncrementalDispatcherRespectConfigOrder", "MultiKueueRedoAdmissionOnEvictionInWorker",
+	"MultiKueueRemoteSpecSync", "MultiKueueWaitForWorkloadAdmitted",
 }
 
 func (f *file) applyGates() (problems field.ErrorList) {
@@ -51,6 +53,8 @@ func (f *file) applyGates() (problems field.ErrorList) {
 				problems = append(problems, field.Invalid(path, on, "contradicts fairlead.visibility"))
 			}
 			f.Fairlead.Visibility = on
+		case gate == "MultiKueue":
+			f.MultiKueue.Off = !on
 		case gate == "DisableWaitForPodsReady":
 			if on {
 				f.WaitForPodsReady = nil
@@ -61,7 +65,7 @@ func (f *file) applyGates() (problems field.ErrorList) {
 			if !on {
 				problems = append(problems, field.Invalid(path, on, "Fairlead cannot turn this off"))
 			}
-		case slices.Contains(alwaysOff, gate) || strings.HasPrefix(gate, "MultiKueue"):
+		case slices.Contains(alwaysOff, gate):
 			if on {
 				problems = append(problems, field.Invalid(path, on, "this release does not have this feature"))
 			}

@@ -39,6 +39,17 @@ var Group = convert.Group{
 				Flavors []v1beta1.LocalQueueFlavorStatus `json:"flavors,omitempty"`
 			}]("status"),
 		},
+		"MultiKueueCluster": {
+			convert.Translate("spec", func(s v1beta2.ClusterSource) v1beta2.MultiKueueClusterSpec {
+				return v1beta2.MultiKueueClusterSpec{ClusterSource: s}
+			},
+				func(s v1beta2.MultiKueueClusterSpec) v1beta2.ClusterSource { return s.ClusterSource }),
+		},
+		"MultiKueueConfig": {
+			convert.OnlyNew[struct {
+				Management v1beta2.QuotaManagement `json:"quotaManagement,omitempty"`
+			}]("spec"),
+		},
 		"Workload": {
 			convert.Translate("spec", priorityUp, priorityDown),
 			convert.Translate("spec.podSets[].topologyRequest",

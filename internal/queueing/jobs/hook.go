@@ -18,15 +18,16 @@ import (
 
 // admitter checks queued jobs and keeps them from starting themselves.
 type admitter struct {
-	rules *claim.Rules
-	rows  map[schema.GroupKind]*workload.Row
-	reads map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]
+	rules      *claim.Rules
+	rows       map[schema.GroupKind]*workload.Row
+	reads      map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]
+	delegation delegation
 }
 
 // Hooks returns one hook for all rows. It is registered for kinds that have no CRD
 // yet too, so no job is ever stored unseen.
 func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
-	a := admitter{rules, map[schema.GroupKind]*workload.Row{}, map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]{}}
+	a := admitter{rules, map[schema.GroupKind]*workload.Row{}, map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]{}, newDelegation(c, rules)}
 	var resources []kube.Resource
 	for i := range rules.Rows {
 		row := &rules.Rows[i]
@@ -83,6 +84,11 @@ func (a admitter) admit(ctx context.Context, request webhook.Request[*kube.Unstr
 	}
 	if !managed {
 		return problems, nil
+	}
+	if created {
+		if err := a.delegation.hand(ctx, row, obj); err != nil {
+			return nil, err
+		}
 	}
 	v, err := a.read(ctx, obj)
 	if err != nil {

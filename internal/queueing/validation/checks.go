@@ -19,8 +19,6 @@ func checkAdmissionCheck(check, old *kueue.AdmissionCheck) (problems field.Error
 		problems = append(problems, field.Required(path, ""))
 	case len(controller) > content.DNS1123SubdomainMaxLength:
 		problems = append(problems, field.TooLong(path, controller, content.DNS1123SubdomainMaxLength))
-	case controller == kueue.MultiKueueControllerName:
-		problems = append(problems, unsupported(path, "MultiKueue"))
 	}
 	if parameters, at := check.Spec.Parameters, specPath.Child("parameters"); parameters != nil {
 		problems = slices.Concat(problems,

@@ -1,0 +1,252 @@
+package multikueue
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/member"
+	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/jobs"
+	"fairlead.dev/fairlead/internal/queueing/state"
+)
+
+// worker is one connection to a worker cluster. Its keys are those of Workloads.
+type worker struct {
+	*member.Member
+	manager *manager
+	queue   *kube.Controller
+	copies  *member.Watched[*kueue.Workload]
+
+	jobs     sync.Map // of a function that returns a *remoteJobs, by *jobs.Delegable
+	troubles sync.Map // of the last failure's text, by kube.Key
+
+	// spell counts the times that the cache has lost or found the cluster.
+	spell    atomic.Int64
+	sweeping sync.Mutex
+	swept    int64 // the last spell in which all stale copies were deleted
+}
+
+// remoteJobs is a worker's jobs of one kind that came from this manager.
+type remoteJobs struct {
+	*member.Watched[*kube.Unstructured]
+	byWorkload func(string) []*kube.Unstructured
+}
+
+func (m *manager) ours() kube.Selection {
+	return kube.Selection{Labels: kueue.MultiKueueOriginLabel + "=" + m.settings.Origin}
+}
+
+func (m *manager) employ(connection *member.Member) {
+	w := &worker{Member: connection, manager: m, copies: member.Watch[*kueue.Workload](connection, m.ours()), swept: -1}
+	w.queue = connection.NewController("multikueue", kube.Parallelism/3, w.reconcile)
+	m.workers.Store(w.Name, w)
+	w.copies.OnChange(func(old, current *kueue.Workload) { w.touch(kube.KeyOf(kube.Either(old, current))) })
+	w.copies.OnSync(func() {
+		w.spell.Add(1)
+		m.connector.Enqueue(kube.Key{Name: w.Name})
+		m.touchWorker(w.Name)
+		for _, offered := range w.copies.List() {
+			w.queue.Enqueue(kube.KeyOf(offered))
+		}
+	})
+}
+
+func (m *manager) worker(name string) *worker {
+	if w, ok := m.workers.Load(name); ok {
+		return w.(*worker)
+	}
+	return nil
+}
+
+// synced returns nil unless what the worker's cache lacks is gone.
+func (m *manager) synced(name string) *worker {
+	if w := m.worker(name); w != nil && w.Context().Err() == nil && w.copies.Err() == nil {
+		return w
+	}
+	return nil
+}
+
+func (w *worker) touch(key kube.Key) {
+	w.queue.Enqueue(key)
+	w.manager.dispatcher.Enqueue(key)
+}
+
+// prompt asks for something to be sent, unless that has failed and is backing off.
+func (w *worker) prompt(key kube.Key) {
+	if _, failing := w.troubles.Load(key); !failing {
+		w.queue.Enqueue(key)
+	}
+}
+
+func workloadOf(job metav1.Object) kube.Key {
+	return kube.Key{Namespace: job.GetNamespace(), Name: claim.Prebuilt(job)}
+}
+
+// jobsOf starts to watch a kind when it is first needed.
+func (w *worker) jobsOf(kind *jobs.Delegable) *remoteJobs {
+	once, _ := w.jobs.LoadOrStore(kind, sync.OnceValue(func() *remoteJobs {
+		watched := member.Follow(w.Member, claim.ResourceOf(kind.Row), w.manager.ours())
+		byWorkload := watched.Index("workload", func(job *kube.Unstructured) []string { return []string{workloadOf(job).String()} })
+		watched.OnChange(func(old, current *kube.Unstructured) { w.touch(workloadOf(kube.Either(old, current))) })
+		watched.OnSync(func() { w.manager.touchWorker(w.Name) })
+		return &remoteJobs{watched, byWorkload}
+	}))
+	return once.(func() *remoteJobs)()
+}
+
+// cachedJob returns the job of a Workload, or nil; known is false while the cache cannot tell.
+func (w *worker) cachedJob(kind *jobs.Delegable, key kube.Key) (job *kube.Unstructured, known bool) {
+	watched := w.jobsOf(kind)
+	known = watched.Err() == nil
+	if found := watched.byWorkload(key.String()); len(found) > 0 {
+		job = found[0]
+	}
+	return job, known
+}
+
+// eachJob visits the cached jobs, of any kind, that were made for a Workload.
+func (w *worker) eachJob(key kube.Key) func(func(*remoteJobs, *kube.Unstructured) bool) {
+	return func(yield func(*remoteJobs, *kube.Unstructured) bool) {
+		for _, once := range w.jobs.Range {
+			watched := once.(func() *remoteJobs)()
+			for _, job := range watched.byWorkload(key.String()) {
+				if !yield(watched, job) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// has reports whether anything of a Workload is left in the worker.
+func (w *worker) has(key kube.Key) bool {
+	for range w.eachJob(key) {
+		return true
+	}
+	_, ok := w.copies.Get(key)
+	return ok
+}
+
+// current returns the copy that was made for the present reservation of a live Workload, or nil.
+func (w *worker) current(wl *kueue.Workload) *kueue.Workload {
+	if offered, ok := w.copies.Get(kube.KeyOf(wl)); ok && offered.Annotations[roundAnnotation] == roundOf(wl) && !w.copies.Deleting(offered) {
+		return offered
+	}
+	return nil
+}
+
+// obstacle says why the worker does not run a Workload, whose copy may be nil, or returns "".
+func (w *worker) obstacle(key kube.Key, offered *kueue.Workload) string {
+	if trouble, ok := w.troubles.Load(key); ok {
+		return trouble.(string)
+	} else if offered != nil && state.False(offered, kueue.WorkloadQuotaReserved) != nil {
+		return fmt.Sprintf("%.300s", state.False(offered, kueue.WorkloadQuotaReserved).Message)
+	}
+	return ""
+}
+
+func (w *worker) reconcile(ctx context.Context, key kube.Key) error {
+	if w.copies.Err() != nil {
+		return nil // every key comes back when it has synced
+	}
+	err := w.converge(ctx, key)
+	if err == nil {
+		if _, had := w.troubles.LoadAndDelete(key); had {
+			w.manager.dispatcher.Enqueue(key)
+		}
+	} else if text := fmt.Sprintf("%.300s", err.Error()); ctx.Err() == nil {
+		if before, _ := w.troubles.Swap(key, text); before != text {
+			w.manager.dispatcher.Enqueue(key)
+		}
+	}
+	return err
+}
+
+func (w *worker) stale(offered *kueue.Workload) bool {
+	wl, _ := w.manager.workloads.Get(kube.KeyOf(offered))
+	return !w.manager.wants(wl, w.Name) || offered.Annotations[roundAnnotation] != roundOf(wl)
+}
+
+func (w *worker) converge(ctx context.Context, key kube.Key) error {
+	offered, exists := w.copies.Get(key)
+	if exists && w.stale(offered) {
+		return w.withdraw(ctx, offered)
+	}
+	wl, _ := w.manager.workloads.Get(key)
+	wanted := w.manager.wants(wl, w.Name)
+	if !exists && (!wanted || wl.Status.ClusterName == "") {
+		for watched, orphan := range w.eachJob(key) {
+			return watched.Delete(ctx, orphan) // its going leads back here
+		}
+	}
+	if !wanted {
+		return nil
+	}
+	job, _ := w.manager.jobOf(wl) // the check's answer says what is wrong with it
+	if job == nil {
+		return nil
+	} else if err := w.sweep(ctx); err != nil {
+		return fmt.Errorf("a stale copy cannot be deleted: %w", err)
+	}
+	switch offered = w.current(wl); {
+	case !exists && wl.Status.ClusterName == "":
+		return w.offer(ctx, wl, job)
+	case offered == nil:
+		return nil
+	}
+	if err := w.start(ctx, wl, offered, job); err != nil || ptr.Equal(offered.Spec.Priority, wl.Spec.Priority) {
+		return err
+	}
+	offered = new(*offered)
+	offered.Spec.PriorityClassRef, offered.Spec.Priority = wl.Spec.PriorityClassRef, wl.Spec.Priority
+	_, err := w.copies.Update(ctx, offered)
+	return err
+}
+
+// sweep deletes what went stale while the worker was away. Nothing is sent before it has succeeded.
+func (w *worker) sweep(ctx context.Context) error {
+	w.sweeping.Lock()
+	defer w.sweeping.Unlock()
+	spell := w.spell.Load()
+	if w.swept == spell {
+		return nil
+	}
+	err := kube.Each(ctx, w.copies.List(), func(ctx context.Context, offered *kueue.Workload) error {
+		if !w.stale(offered) {
+			return nil
+		}
+		return w.withdraw(ctx, offered)
+	})
+	if err == nil {
+		w.swept = spell
+	}
+	return err
+}
+
+// withdraw asks the worker itself for the job: a cache could lack one whose creation went unanswered.
+func (w *worker) withdraw(ctx context.Context, offered *kueue.Workload) error {
+	if kind := w.manager.kinds[schema.ParseGroupKind(offered.Annotations[jobKindAnnotation])]; kind != nil && offered.Annotations[jobNameAnnotation] != "" {
+		client := kube.ClientOf(w.Cluster, claim.ResourceOf(kind.Row))
+		job, err := client.Fetch(ctx, offered.Namespace, offered.Annotations[jobNameAnnotation])
+		if kube.UnlessGone(err) != nil {
+			return err
+		}
+		if err == nil && job.GetLabels()[kueue.MultiKueueOriginLabel] == w.manager.settings.Origin && workloadOf(job) == kube.KeyOf(offered) {
+			if err := w.jobsOf(kind).Delete(ctx, job); err != nil || len(job.GetFinalizers()) > 0 {
+				return err // its going leads back here
+			}
+		}
+	}
+	if err := w.copies.SetFinalizer(ctx, offered, kueue.ResourceInUseFinalizer, false); err != nil {
+		return err
+	}
+	return w.copies.Delete(ctx, offered)
+}
