@@ -22,6 +22,7 @@ import (
 	"fairlead.dev/fairlead/internal/fleet/quota"
 	"fairlead.dev/fairlead/internal/fleet/rebalance"
 	"fairlead.dev/fairlead/internal/fleet/scheduling"
+	"fairlead.dev/fairlead/internal/fleet/services"
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
@@ -44,6 +45,7 @@ func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
 		clusters.Hooks(c, s),
 		interpret.Hooks(c),
 		override.Hooks(c),
+		services.Hooks(c),
 		rebalance.Hooks(c),
 		quota.Hooks(c, s),
 		autoscale.Hooks(c),
@@ -68,6 +70,7 @@ func Lead(ctx context.Context, c *kube.Cluster, s settings.Settings, registrar *
 	failover.Lead(c, s)
 	deschedule.Lead(c, s)
 	rebalance.Lead(c)
+	services.Lead(c)
 	quota.Lead(c, s)
 	autoscale.Lead(c, s)
 	metrics.Lead(c, registrar)
