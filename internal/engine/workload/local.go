@@ -80,14 +80,15 @@ const jobPodLabels Path = "spec.template.metadata.labels"
 
 var jobIdentity = []string{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"}
 
-func stripJob(obj Object) {
-	// A copy that deleted itself would be sent again, and run again.
+// stripExpiry keeps a finished copy from deleting itself, after which it would be sent again and run again.
+func stripExpiry(obj Object) {
 	Path("spec.ttlSecondsAfterFinished").Set(obj, nil)
-	ForgetJobIdentity(obj)
+	Path("spec.runPolicy.ttlSecondsAfterFinished").Set(obj, nil)
+	Path("spec.timeToLiveSeconds").Set(obj, nil)
 }
 
-// ForgetJobIdentity removes what the API server generated to tie a batch Job to its pods.
-func ForgetJobIdentity(obj Object) {
+func stripJob(obj Object) {
+	stripExpiry(obj)
 	if Path("spec.manualSelector").Get(obj) != true {
 		Path("spec.selector").Set(obj, nil)
 		without(jobPodLabels, jobIdentity...)(obj)

@@ -135,6 +135,9 @@ func withJobs(all map[string]*Profile) map[string]*Profile {
 		if strings.HasPrefix(row.APIVersion, "kubeflow.org/") {
 			p.figures = merged(sum, "replicaStatuses")
 		}
+		if row.Kind != rayJob.Kind { // its time to live is that of its cluster
+			p.strip = stripExpiry
+		}
 		all[kind.String()] = p
 	}
 	return all
