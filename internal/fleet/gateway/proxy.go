@@ -21,7 +21,7 @@ import (
 // passed are the only headers that reach a member, so none can carry an identity.
 var passed = []string{
 	"Accept", "Accept-Encoding", "Content-Type", "User-Agent", "If-None-Match", "Connection", "Upgrade", "X-Stream-Protocol-Version",
-	"Sec-Websocket-Key", "Sec-Websocket-Version", "Sec-Websocket-Protocol", "Sec-Websocket-Extensions",
+	"Origin", "Sec-Websocket-Key", "Sec-Websocket-Version", "Sec-Websocket-Protocol", "Sec-Websocket-Extensions",
 }
 
 type proxy struct {

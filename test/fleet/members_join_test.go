@@ -1,0 +1,141 @@
+package fleet
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/sandbox/folder"
+	"fairlead.dev/fairlead/test/harness"
+)
+
+func membersWantFailure(e *harness.Env, want string, args ...string) {
+	e.T.Helper()
+	if result := e.CLI(args...); result.Code != 1 || !strings.Contains(result.Stderr, want) {
+		e.T.Errorf("%q: got %+v, want a failure with %q", args, result, want)
+	}
+}
+
+func TestMembersJoinRefusesMixUps(t *testing.T) {
+	t.Parallel()
+	f := harness.NewFleet(t)
+	first, second := f.Members[0], f.Members[1]
+	membersWantFailure(f.Env, "the name member1 belongs to another cluster", "join", "member1", "--cluster-kubeconfig", second.Kubeconfig)
+	membersWantFailure(f.Env, "already joined, as member2", "join", "again", "--cluster-kubeconfig", second.Kubeconfig)
+	membersWantFailure(f.Env, "cannot be its own member", "join", "self", "--cluster-kubeconfig", f.Kubeconfig)
+	membersWantFailure(first.Env, "does not lead to a hub", "join", "other", "--cluster-kubeconfig", second.Kubeconfig)
+	membersWantFailure(f.Env, "another cluster than member1", "unjoin", "member1", "--cluster-kubeconfig", second.Kubeconfig)
+	if _, err := harness.Find[*rbacv1.ClusterRole](second.Env, "karmada-controller-manager:karmada-again"); !apierrors.IsNotFound(err) {
+		t.Errorf("a refused join left a role behind: %v", err)
+	}
+	membersWantFailure(f.Env, "this cluster is a hub", "manager", "--standalone", "-n", "fairlead-system")
+	membersWantFailure(first.Env, "another Fairlead manager runs workloads", "manager", "--standalone", "--hub", "-n", "fairlead-system")
+	membersWantFailure(first.Env, "this cluster has nodes", "manager", "--standalone", "--hub", "-n", f.Namespace)
+	membersWantFailure(f.Env, "--failover is a setting of a hub", "manager", "--failover")
+}
+
+func TestMembersPullMode(t *testing.T) {
+	f := harness.NewFleet(t)
+	edge, stranger := f.Members[2], f.Members[1]
+	f.MustCLI("unjoin", "member3", "--cluster-kubeconfig", edge.Kubeconfig)
+	t.Cleanup(func() { f.MustCLI("join", "member3", "--cluster-kubeconfig", edge.Relayed) })
+	if _, err := kube.ClientFor[*corev1.Secret](f.Cluster).Fetch(f.Ctx, cluster.Namespace, "member3"); !apierrors.IsNotFound(err) {
+		t.Errorf("the hub kept the member's token: %v", err)
+	}
+	harness.AwaitGone[*rbacv1.ClusterRoleBinding](edge.Env, "karmada-controller-manager:karmada-member3")
+
+	f.MustCLI("join", "edge", "--pull", "--cluster-kubeconfig", edge.Kubeconfig)
+	t.Cleanup(func() { f.CLI("unjoin", "edge", "--force", "--wait=5s", "--cluster-kubeconfig", edge.Kubeconfig) })
+	pull := append([]string{"pull"}, harness.QuickProbes...)
+	agent := edge.Background(pull...)
+	harness.Await(f.Env, "edge", "to be reported", func(c *cluster.Cluster) bool {
+		return c.Ready() && membersTaints(c) == "" && c.Status.NodeSummary != nil && c.Spec.APIEndpoint == ""
+	})
+	f.MustApply(`
+{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: p},
+ spec: {resourceSelectors: [{apiVersion: v1, kind: ConfigMap}], placement: {clusterAffinity: {clusterNames: [edge]}}}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: "1"}}`)
+	harness.Await(edge.Env, "settings", "to arrive", func(c *corev1.ConfigMap) bool { return c.Data["a"] == "1" })
+	f.Eventually("the agent's report", func() error {
+		works, err := kube.ClientFor[*work.Work](f.Cluster).FetchAll(f.Ctx, "karmada-es-edge", metav1.ListOptions{})
+		for _, w := range works {
+			if strings.HasPrefix(w.Name, "settings-") && meta.IsStatusConditionTrue(w.Status.Conditions, work.WorkApplied) {
+				return nil
+			}
+		}
+		return fmt.Errorf("none of %d Works says so (%w)", len(works), err)
+	})
+
+	for _, beyond := range []authorizationv1.ResourceAttributes{
+		{Verb: "list", Group: "work.karmada.io", Resource: "works", Namespace: "karmada-es-member1"},
+		{Verb: "get", Resource: "secrets", Namespace: cluster.Namespace, Name: "member1"},
+		{Verb: "update", Group: cluster.StoredGroupName, Resource: "clusters", Subresource: "status", Name: "member1"},
+		{Verb: "update", Group: cluster.StoredGroupName, Resource: "clusters", Name: "edge"},
+		{Verb: "patch", Group: "coordination.k8s.io", Resource: "leases", Namespace: cluster.Namespace, Name: "other"},
+	} {
+		review, err := f.Clientset.AuthorizationV1().SubjectAccessReviews().Create(f.Ctx, &authorizationv1.SubjectAccessReview{
+			Spec: authorizationv1.SubjectAccessReviewSpec{User: "system:serviceaccount:karmada-cluster:agent-edge", ResourceAttributes: &beyond},
+		}, metav1.CreateOptions{})
+		if f.Must(err); review.Status.Allowed {
+			t.Errorf("the agent may %+v", beyond)
+		}
+	}
+
+	// Another cluster that got hold of the agent's Secret cannot take over the record.
+	secret, err := kube.ClientFor[*corev1.Secret](edge.Cluster).Fetch(f.Ctx, cluster.Namespace, "fairlead-hub")
+	f.Must(err)
+	harness.Create(stranger.Env, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: secret.Namespace, Name: secret.Name}, Data: secret.Data})
+	membersWantFailure(stranger.Env, "the name edge belongs to the cluster with id", "pull")
+
+	agent.Stop(os.Kill)
+	harness.Await(f.Env, "edge", "to be given up", func(c *cluster.Cluster) bool {
+		return membersReason(c) == "ClusterStatusUnknown" && membersTaints(c) == "unreachable:NoSchedule"
+	})
+	f.MustApply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: "2"}}`)
+	edge.Background(pull...)
+	harness.Await(edge.Env, "settings", "to catch up", func(c *corev1.ConfigMap) bool { return c.Data["a"] == "2" })
+	harness.Await(f.Env, "edge", "to be back", func(c *cluster.Cluster) bool { return c.Ready() && membersTaints(c) == "" })
+
+	f.MustCLI("unjoin", "edge", "--cluster-kubeconfig", edge.Kubeconfig)
+	harness.AwaitGone[*corev1.ConfigMap](edge.Env, "settings")
+}
+
+func TestMembersSandboxRunsAFleet(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "fleet")
+	sandbox := harness.Launch(t, dir, "--clusters=1", "--nodes=0", "--no-fsync")
+	hub := sandbox.Env(t, "team")
+	joined := harness.Get[*cluster.Cluster](hub, "member1")
+	if !joined.Ready() {
+		t.Errorf("the sandbox was ready before its member: %+v", joined.Status.Conditions)
+	}
+	// This member has no nodes, so only its controllers give it away.
+	member := sandbox.Dir.File(folder.MemberKubeconfig("member1"))
+	membersWantFailure(hub, "controller is on, and would run the templates", "manager", "--standalone", "--hub", "--kubeconfig", member, "-n", "elsewhere")
+
+	sandbox.Stop(syscall.SIGTERM)
+	if _, err := os.Stat(member); err == nil {
+		t.Error("the member's kubeconfig outlived the sandbox")
+	}
+	hub = harness.Launch(t, dir, "--no-fsync").Env(t, "team")
+	if again := harness.Get[*cluster.Cluster](hub, "member1"); again.UID != joined.UID {
+		t.Errorf("the reopened sandbox has another member: %s", again.UID)
+	}
+	if out := hub.MustCLI("get", "ns", "kube-system"); !strings.Contains(out, "member1") {
+		t.Errorf("get: %s", out)
+	}
+}
