@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -168,4 +169,31 @@ overrideRules: [{overriders: {plaintext: [{path: /rules/0/verbs/0, operator: rep
 	if verbs := harness.Get[*rbacv1.Role](f.Members[0].Env, "team:Reader").Rules[0].Verbs; verbs[0] != "get" {
 		t.Errorf("the role grants %v", verbs)
 	}
+}
+
+func TestPropagationOfAKindThatCannotBeListed(t *testing.T) {
+	f := harness.NewFleet(t)
+	one := f.Members[0]
+	const role = "karmada-controller-manager:karmada-member1"
+	all := harness.Get[*rbacv1.ClusterRole](one.Env, role).Rules
+	grant := func(rules ...rbacv1.PolicyRule) {
+		f.Must(harness.Update(one.Env, role, func(r *rbacv1.ClusterRole) { r.Rules = rules }))
+	}
+	every := []string{"*"}
+	t.Cleanup(func() { grant(all...) })
+	grant(rbacv1.PolicyRule{APIGroups: every, Resources: every, Verbs: []string{"get", "create", "update", "delete"}},
+		rbacv1.PolicyRule{APIGroups: []string{"", "apps"}, Resources: every, Verbs: every}, rbacv1.PolicyRule{NonResourceURLs: every, Verbs: every})
+
+	f.MustApply(propPolicy("p", propConfigMaps+", {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy}", propTo("member1")) + propConfigMap("a", "1") +
+		"{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: closed}, spec: {podSelector: {}}}")
+	if b := propAwaitApplied(f, "closed-networkpolicy", work.FullyAppliedSuccessReason); b.Status.AggregatedStatus[0].Health != work.ResourceUnknown {
+		t.Errorf("what cannot be seen is %+v", b.Status.AggregatedStatus)
+	}
+	harness.Get[*networkingv1.NetworkPolicy](one.Env, "closed")
+	propAwaitValue(one, "a", "1")
+	one.MustApply(propConfigMap("a", "drifted"))
+	propAwaitValue(one, "a", "1")
+
+	grant(all...)
+	harness.Await(f.Env, "closed-networkpolicy", "to be seen", func(b *work.ResourceBinding) bool { return b.Status.AggregatedStatus[0].Health == work.ResourceHealthy })
 }

@@ -33,6 +33,11 @@ type ruling struct {
 // standstill is a problem that only an event can end, so it is not retried.
 type standstill struct{ error }
 
+func isStandstill(err error) bool {
+	_, is := errors.AsType[standstill](err)
+	return is
+}
+
 // objection says why a binding can never be acted on, as far as it shows by itself.
 func (p *propagator) objection(b *binding) error {
 	s := boundBy(b)
@@ -67,7 +72,8 @@ func (p *propagator) bind(ctx context.Context, key kube.Key) error {
 	}
 	if r.problem = err; err != nil {
 		r.template = nil
-		if obj := p.find(s, b); obj != nil {
+		// A binding says it in its status.
+		if obj := p.find(s, nil); obj != nil && b == nil {
 			p.hub.Warn(obj, "ApplyPolicyFailed", err.Error())
 		}
 	}
@@ -77,7 +83,7 @@ func (p *propagator) bind(ctx context.Context, key kube.Key) error {
 		p.rulings.set(s, r)
 		p.dispatcher.Next(ctx, s.bindingKey())
 	}
-	if _, waits := errors.AsType[standstill](err); waits {
+	if isStandstill(err) {
 		return nil
 	}
 	return err

@@ -1,6 +1,7 @@
 package propagation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -118,7 +119,7 @@ func (p *propagator) send(ctx context.Context, b *binding, template *kube.Unstru
 			d.problems = map[string]error{}
 		}
 		d.problems[targets[i]] = err
-		if _, waits := errors.AsType[standstill](err); !waits {
+		if !isStandstill(err) {
 			failures = append(failures, err)
 		}
 	}
@@ -204,6 +205,17 @@ func (p *propagator) finalize(ctx context.Context, b *binding) error {
 		return nil
 	} else if s.kind == templates.Namespace.GroupKind() && !p.templates.Want(templates.Namespace) {
 		return errors.New("namespaces have not been read yet")
+	}
+	if d := p.dispatches.get(key); d != nil {
+		// A create that seemed to fail may have gone through, unseen by the cache so far.
+		for name, problem := range d.problems {
+			at := works.Key(name, s.kind.Kind, s.Key)
+			if _, cached := p.works.Get(at); !cached && !isStandstill(problem) {
+				if _, err := p.works.Fetch(ctx, at.Namespace, at.Name); !apierrors.IsNotFound(err) {
+					return cmp.Or(err, errors.New("a Work has yet to reach the cache"))
+				}
+			}
+		}
 	}
 	if err := kube.Each(ctx, p.heldBy(key.String()), func(ctx context.Context, w *v1alpha1.Work) error { return p.remove(ctx, b, w) }); err != nil {
 		return err

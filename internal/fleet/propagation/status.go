@@ -90,7 +90,7 @@ func read(w *v1alpha1.Work, item *work.AggregatedStatusItem) bool {
 		}
 		return suspended
 	}
-	current := applied.ObservedGeneration == w.Generation
+	current := applied.ObservedGeneration == w.Generation || applied.ObservedGeneration == 0 // Karmada's own agent states none
 	if item.Applied = applied.Status == metav1.ConditionTrue; !item.Applied {
 		item.AppliedMessage = applied.Message
 	}
