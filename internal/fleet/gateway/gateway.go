@@ -36,6 +36,7 @@ func Serve(c *kube.Cluster, on *webhook.Server) {
 	door.Handle(root+"/clusters/{name}/status", f.serve)
 	door.Handle(ProxyPath("{name}"), p.serve)
 	door.Handle(ProxyPath("{name}")+"/{path...}", p.serve)
+	door.Handle("GET /openapi/v2", emptySchema)
 	door.Handle("GET /openapi/v3", schemaIndex)
 	door.Handle("GET /openapi/v3"+root, f.schema)
 }

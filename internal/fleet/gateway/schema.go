@@ -17,6 +17,12 @@ var schemaNames = strings.NewReplacer(
 	cluster.StoredGroupName, cluster.GroupName, "dev.fairlead.store.", "io.karmada.cluster.", "StoreFairleadDev", "ClusterKarmadaIo",
 )
 
+// emptySchema keeps the API server from logging an error each time it asks for the older format.
+func emptySchema(w http.ResponseWriter, _ *http.Request, _ frontproxy.User) error {
+	frontproxy.Answer(w, http.StatusOK, json.RawMessage(`{"swagger": "2.0", "info": {"title": "Fairlead", "version": "v1alpha1"}, "paths": {}}`))
+	return nil
+}
+
 func schemaIndex(w http.ResponseWriter, _ *http.Request, _ frontproxy.User) error {
 	frontproxy.Answer(w, http.StatusOK, handler3.OpenAPIV3Discovery{Paths: map[string]handler3.OpenAPIV3DiscoveryGroupVersion{
 		"apis/" + served: {ServerRelativeURL: "/openapi/v3/apis/" + served},
