@@ -95,6 +95,20 @@ spec:
 	membersAwaitSurvey(f, down)
 }
 
+func TestMembersASlowOneIsStillServed(t *testing.T) {
+	f := harness.NewFleet(t)
+	f.Members[2].Slow(200 * time.Millisecond)
+	f.MustApply(`{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: p},
+  spec: {resourceSelectors: [{apiVersion: v1, kind: ConfigMap}], placement: {}}}`)
+	const n = 30
+	for i := range n {
+		f.MustApply(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d, labels: {set: slow}}}", i))
+	}
+	for _, m := range f.Members {
+		harness.AwaitList(m.Env, "set=slow", "to arrive", func(copies []*corev1.ConfigMap) bool { return len(copies) == n })
+	}
+}
+
 func TestMembersRestartAndRotationWriteNothing(t *testing.T) {
 	f := harness.NewFleet(t)
 	for _, m := range f.Members {
