@@ -35,6 +35,8 @@ const (
 	holderAnnotation = "fairlead.dev/multikueue-worker"
 	// roundAnnotation says which reservation a copy was made for.
 	roundAnnotation = "fairlead.dev/multikueue-round"
+	// routeAnnotation names, on a copy and its job, the MultiKueueCluster that sent them. Several may lead to one cluster.
+	routeAnnotation = "fairlead.dev/multikueue-cluster"
 	// A copy names its job, so that the job can be deleted when nothing is left of it here.
 	jobKindAnnotation = "fairlead.dev/multikueue-job-kind"
 	jobNameAnnotation = "fairlead.dev/multikueue-job-name"
@@ -124,6 +126,11 @@ func (m *manager) listen() {
 		m.vanished.Delete(name)
 		m.connector.Enqueue(kube.Key{Name: name})
 		m.touchWorker(name)
+		if current == nil {
+			for _, w := range m.workers.Range {
+				w.(*worker).review()
+			}
+		}
 	})
 }
 

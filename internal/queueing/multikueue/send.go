@@ -3,7 +3,6 @@ package multikueue
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +16,7 @@ import (
 
 // offer tries the job out first, so that a worker that would refuse it never wins it.
 func (w *worker) offer(ctx context.Context, wl *kueue.Workload, job *job) error {
-	offered := copyOf(wl, job, w.manager.settings.Origin)
+	offered := w.copyOf(wl, job)
 	remote, err := job.copyFor(offered)
 	if err == nil {
 		err = kube.ClientOf(w.Cluster, claim.ResourceOf(job.kind.Row)).Rehearse(ctx, remote)
@@ -50,12 +49,13 @@ func (w *worker) start(ctx context.Context, wl, offered *kueue.Workload, job *jo
 	return nil
 }
 
-func copyOf(wl *kueue.Workload, job *job, origin string) *kueue.Workload {
+func (w *worker) copyOf(wl *kueue.Workload, job *job) *kueue.Workload {
 	offered := &kueue.Workload{Spec: *wl.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
 		Namespace: wl.Namespace, Name: wl.Name,
-		Labels: labels.Merge(wl.Labels, labels.Set{kueue.MultiKueueOriginLabel: origin}),
+		Labels: labels.Merge(wl.Labels, labels.Set{kueue.MultiKueueOriginLabel: w.manager.settings.Origin}),
 		Annotations: labels.Merge(wl.Annotations, labels.Set{
-			roundAnnotation: roundOf(wl), jobKindAnnotation: job.kind.Row.GroupVersionKind().GroupKind().String(), jobNameAnnotation: job.GetName(),
+			routeAnnotation: w.Name, roundAnnotation: roundOf(wl),
+			jobKindAnnotation: job.kind.Row.GroupVersionKind().GroupKind().String(), jobNameAnnotation: job.GetName(),
 		}),
 	}}
 	delete(offered.Labels, kueue.JobUIDLabel) // with it and no owner, the worker would take the copy for an orphan
@@ -77,8 +77,8 @@ func (j *job) copyFor(offered *kueue.Workload) (*kube.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	marks, notes := labels.Merge(remote.GetLabels(), labels.Set{kueue.MultiKueueOriginLabel: offered.Labels[kueue.MultiKueueOriginLabel]}), map[string]string{}
-	maps.Copy(notes, remote.GetAnnotations())
+	marks := labels.Merge(remote.GetLabels(), labels.Set{kueue.MultiKueueOriginLabel: offered.Labels[kueue.MultiKueueOriginLabel]})
+	notes := labels.Merge(remote.GetAnnotations(), labels.Set{routeAnnotation: offered.Annotations[routeAnnotation]})
 	delete(marks, kueue.PrebuiltWorkloadNameKey)
 	delete(notes, kueue.PrebuiltWorkloadNameKey)
 	if len(content.IsLabelValue(offered.Name)) == 0 {

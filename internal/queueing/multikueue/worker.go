@@ -53,10 +53,26 @@ func (m *manager) employ(connection *member.Member) {
 		w.spell.Add(1)
 		m.connector.Enqueue(kube.Key{Name: w.Name})
 		m.touchWorker(w.Name)
-		for _, offered := range w.copies.List() {
-			w.queue.Enqueue(kube.KeyOf(offered))
-		}
+		w.review()
 	})
+}
+
+func (w *worker) review() {
+	for _, offered := range w.copies.List() {
+		w.queue.Enqueue(kube.KeyOf(offered))
+	}
+}
+
+// tends reports whether a copy or a job is this worker's business: it sent it, or whichever did is gone.
+func (w *worker) tends(obj metav1.Object) bool {
+	sender := obj.GetAnnotations()[routeAnnotation]
+	_, exists := w.manager.clusters.Get(kube.Key{Name: sender})
+	return sender == w.Name || !exists
+}
+
+func (w *worker) copyAt(key kube.Key) (*kueue.Workload, bool) {
+	offered, ok := w.copies.Get(key)
+	return offered, ok && w.tends(offered)
 }
 
 func (m *manager) worker(name string) *worker {
@@ -106,7 +122,7 @@ func (w *worker) jobsOf(kind *jobs.Delegable) *remoteJobs {
 func (w *worker) cachedJob(kind *jobs.Delegable, key kube.Key) (job *kube.Unstructured, known bool) {
 	watched := w.jobsOf(kind)
 	known = watched.Err() == nil
-	if found := watched.byWorkload(key.String()); len(found) > 0 {
+	if found := watched.byWorkload(key.String()); len(found) > 0 && w.tends(found[0]) {
 		job = found[0]
 	}
 	return job, known
@@ -118,7 +134,7 @@ func (w *worker) eachJob(key kube.Key) func(func(*remoteJobs, *kube.Unstructured
 		for _, once := range w.jobs.Range {
 			watched := once.(func() *remoteJobs)()
 			for _, job := range watched.byWorkload(key.String()) {
-				if !yield(watched, job) {
+				if w.tends(job) && !yield(watched, job) {
 					return
 				}
 			}
@@ -131,13 +147,13 @@ func (w *worker) has(key kube.Key) bool {
 	for range w.eachJob(key) {
 		return true
 	}
-	_, ok := w.copies.Get(key)
+	_, ok := w.copyAt(key)
 	return ok
 }
 
 // current returns the copy that was made for the present reservation of a live Workload, or nil.
 func (w *worker) current(wl *kueue.Workload) *kueue.Workload {
-	if offered, ok := w.copies.Get(kube.KeyOf(wl)); ok && offered.Annotations[roundAnnotation] == roundOf(wl) && !w.copies.Deleting(offered) {
+	if offered, ok := w.copies.Get(kube.KeyOf(wl)); ok && w.madeFor(offered, wl) && !w.copies.Deleting(offered) {
 		return offered
 	}
 	return nil
@@ -172,11 +188,15 @@ func (w *worker) reconcile(ctx context.Context, key kube.Key) error {
 
 func (w *worker) stale(offered *kueue.Workload) bool {
 	wl, _ := w.manager.workloads.Get(kube.KeyOf(offered))
-	return !w.manager.wants(wl, w.Name) || offered.Annotations[roundAnnotation] != roundOf(wl)
+	return w.tends(offered) && (!w.manager.wants(wl, w.Name) || !w.madeFor(offered, wl))
+}
+
+func (w *worker) madeFor(offered, wl *kueue.Workload) bool {
+	return offered.Annotations[routeAnnotation] == w.Name && offered.Annotations[roundAnnotation] == roundOf(wl)
 }
 
 func (w *worker) converge(ctx context.Context, key kube.Key) error {
-	offered, exists := w.copies.Get(key)
+	offered, exists := w.copyAt(key)
 	if exists && w.stale(offered) {
 		return w.withdraw(ctx, offered)
 	}
