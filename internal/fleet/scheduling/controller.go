@@ -34,7 +34,7 @@ var sweepAll, sweepParked = kube.Key{Name: "all"}, kube.Key{Name: "parked"}
 func Lead(hub *kube.Cluster, config settings.Settings) {
 	s := For(hub)
 	s.settings, s.bindings, s.gauge = config, twin.WatchBindings(hub), room.New(member.For(hub), s.wake)
-	s.controller = kube.NewController(hub, "scheduling", kube.Parallelism/3, s.reconcile)
+	s.controller = kube.NewController(hub, "scheduling", kube.Parallelism/3, s.attend)
 	s.sweeper = kube.NewController(hub, "scheduling-sweep", 1, s.sweep)
 	if config.EnforceQuota {
 		quotas := kube.Watch[*policy.FederatedResourceQuota](hub)
@@ -69,6 +69,25 @@ func Lead(hub *kube.Cluster, config settings.Settings) {
 	})
 }
 
+// wait is what is remembered of a parked binding.
+type wait struct {
+	uid        types.UID
+	generation int64
+	// written is when its status last was.
+	written time.Time
+}
+
+// attend sends a binding that is still waiting for the same thing to its place in line.
+func (s *Scheduler) attend(ctx context.Context, key kube.Key) error {
+	parked, _ := s.parked.Load(key)
+	w, _ := parked.(wait)
+	if b, ok := s.bindings.Get(key); ok && w.uid == b.UID && w.generation == b.Generation && s.controller.Failures(key) == 0 {
+		s.wake()
+		return nil
+	}
+	return s.reconcile(ctx, key)
+}
+
 // wake has the waiting bindings tried again soon.
 func (s *Scheduler) wake() { s.sweeper.EnqueueAfter(sweepParked, gather) }
 
@@ -99,8 +118,9 @@ func (s *Scheduler) sweep(ctx context.Context, job kube.Key) error {
 		return cmp.Or(cmp.Compare(priority(b), priority(a)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
 	for _, b := range waiting {
-		if s.reconcile(ctx, kube.KeyOf(b)) != nil {
-			s.controller.Enqueue(kube.KeyOf(b))
+		if key := kube.KeyOf(b); s.reconcile(ctx, key) != nil {
+			s.parked.Delete(key) // the controller retries it, with backoff
+			s.controller.Enqueue(key)
 		}
 	}
 	if job == sweepAll {
@@ -125,7 +145,10 @@ func (s *Scheduler) reconcile(ctx context.Context, key kube.Key) error {
 		return nil
 	}
 	// It is parked before it is tried, or it would miss what comes free meanwhile.
-	written, _ := s.parked.LoadOrStore(key, time.Time{})
+	parked, _ := s.parked.Load(key)
+	w, _ := parked.(wait)
+	w.uid, w.generation = b.UID, b.Generation
+	s.parked.Store(key, w)
 	o := s.decide(b, occasion{binding: true})
 	if o.pending {
 		return nil
@@ -146,11 +169,12 @@ func (s *Scheduler) reconcile(ctx context.Context, key kube.Key) error {
 		return nil
 	}
 	if o.reason != work.BindingReasonSuccess {
-		if wait := renumber - time.Since(written.(time.Time)); stored != nil && stored.Reason == o.reason && wait > 0 {
-			s.controller.EnqueueAfter(key, wait)
+		if left := renumber - time.Since(w.written); stored != nil && stored.Reason == o.reason && left > 0 {
+			s.controller.EnqueueAfter(key, left)
 			return nil
 		}
-		s.parked.Store(key, time.Now())
+		w.written = time.Now()
+		s.parked.Store(key, w)
 	}
 	_, err = s.bindings.UpdateStatus(kube.InLane(ctx, kube.Background), &next)
 	return kube.UnlessGone(err)

@@ -34,7 +34,7 @@ type Scheduler struct {
 
 	controller, sweeper *kube.Controller
 	looks               kube.Turns
-	// parked holds, by key, when the status of each binding that waits was last written.
+	// parked holds a wait by key.
 	parked sync.Map
 }
 
