@@ -20,7 +20,8 @@ import (
 
 func agentCommand(env *kit.Env) *cobra.Command {
 	var options daemon.Options
-	var node, level, format string
+	var node string
+	var startLogging func() error
 	var endpoints []string
 	cmd := &cobra.Command{
 		Use:   "agent",
@@ -33,7 +34,7 @@ func agentCommand(env *kit.Env) *cobra.Command {
 			if err := cri.CheckEndpoints(endpoints); err != nil {
 				return fmt.Errorf("--runtime-endpoint: %w", err)
 			}
-			if err := startLogging(env, level, format); err != nil {
+			if err := startLogging(); err != nil {
 				return err
 			}
 			config, err := env.Config()
@@ -62,6 +63,6 @@ func agentCommand(env *kit.Env) *cobra.Command {
 	flags.StringVar(&node, "node", os.Getenv("NODE_NAME"), "the name of this node (default: $NODE_NAME)")
 	flags.StringSliceVar(&endpoints, "runtime-endpoint", cri.UsualEndpoints(), "the container runtime's socket; of several, the first that answers is used")
 	options.Images.AddFlags(flags)
-	logFlags(cmd, &level, &format)
+	startLogging = loggingFlags(cmd, env)
 	return cmd
 }

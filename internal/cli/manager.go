@@ -9,22 +9,28 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
 	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/manager"
 	"fairlead.dev/fairlead/internal/status"
 )
 
 func managerCommand(env *kit.Env) *cobra.Command {
-	var options manager.Options
-	var level, format string
+	options := manager.Options{Fleet: settings.Default()}
+	hubFlags := options.Fleet.Flags()
+	var startLogging func() error
 	cmd := &cobra.Command{
 		Use:   "manager",
 		Short: "Run the controllers, the scheduler and the admission webhooks",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := startLogging(env, level, format); err != nil {
+			if err := startLogging(); err != nil {
+				return err
+			}
+			if err := checkHubFlags(options, hubFlags); err != nil {
 				return err
 			}
 			config, err := env.Config()
@@ -50,13 +56,23 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")
 	flags.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve /metrics, /healthz and /readyz (default :8080; standalone, a free loopback port)")
 	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
-	logFlags(cmd, &level, &format)
+	startLogging = loggingFlags(cmd, env)
+	flags.BoolVar(&options.Hub, "hub", false, "run a fleet's hub: serve Karmada's API, and no workloads")
+	flags.AddFlagSet(hubFlags)
+	for _, name := range []string{"apis", "config", "kruise-gates"} {
+		cmd.MarkFlagsMutuallyExclusive("hub", name)
+	}
 	return cmd
 }
 
-func logFlags(cmd *cobra.Command, level, format *string) {
-	cmd.Flags().StringVar(level, "log-level", "info", "debug, info, warn or error")
-	cmd.Flags().StringVar(format, "log-format", "json", "json or text")
+func checkHubFlags(options manager.Options, hubFlags *pflag.FlagSet) error {
+	err := options.Fleet.Validate()
+	hubFlags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && !options.Hub {
+			err = fmt.Errorf("--%s is a setting of a hub: add --hub", flag.Name)
+		}
+	})
+	return err
 }
 
 func apisFlag(cmd *cobra.Command, apis *[]string) {
@@ -74,7 +90,14 @@ func homeNamespace(env *kit.Env) (string, error) {
 	return namespace, err
 }
 
-func startLogging(env *kit.Env, level, format string) error {
+// loggingFlags adds the flags of a long-running command, and returns the function that heeds them.
+func loggingFlags(cmd *cobra.Command, env *kit.Env) func() error {
+	level := cmd.Flags().String("log-level", "info", "debug, info, warn or error")
+	format := cmd.Flags().String("log-format", "json", "json or text")
+	return func() error { return logTo(env, *level, *format) }
+}
+
+func logTo(env *kit.Env, level, format string) error {
 	var threshold slog.Level
 	if err := threshold.UnmarshalText([]byte(level)); err != nil {
 		return fmt.Errorf("--log-level: %w", err)

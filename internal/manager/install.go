@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
 type definition = apiextensionsv1.CustomResourceDefinition
@@ -40,17 +41,12 @@ func checkOwnership(ctx context.Context, c *kube.Cluster, definitions []*definit
 			return nil
 		case apierrors.IsNotFound(err):
 			return fmt.Errorf("the CRD %s is missing: apply `fairlead manifests --crds`, or run with --standalone", want.Name)
-		case err == nil && stored.Labels[ownerLabel] != ownerName:
+		case err == nil && stored.Labels[webhook.OwnerLabel] != webhook.OwnerName:
 			return fmt.Errorf("the CRD %s belongs to another installation: stop that one, then apply `fairlead manifests --crds`", want.Name)
 		}
 		return err
 	})
 }
-
-const (
-	ownerLabel = "app.kubernetes.io/part-of"
-	ownerName  = "fairlead"
-)
 
 func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition) error {
 	client := kube.ClientFor[*definition](c)
@@ -60,12 +56,16 @@ func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition
 			return client.Ensure(ctx, kube.KeyOf(want), func(stored *definition) (bool, error) {
 				changed := !equality.Semantic.DeepEqual(stored.Spec, want.Spec)
 				stored.Spec = want.Spec
-				metav1.SetMetaDataLabel(&stored.ObjectMeta, ownerLabel, ownerName)
+				metav1.SetMetaDataLabel(&stored.ObjectMeta, webhook.OwnerLabel, webhook.OwnerName)
 				return changed, nil
 			})
 		})
 		if err == nil {
-			err = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			// On a busy machine, polling at a fixed pace would starve the work that it waits for.
+			pace := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 1.5, Steps: 20, Cap: 3 * time.Second}
+			ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+			defer cancel()
+			err = pace.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 				stored, err := client.Fetch(ctx, "", want.Name)
 				return err == nil && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established), err
 			})
