@@ -36,7 +36,7 @@ func (s *Scheduling) queueChanged(state scheduler.State, old, queue *schedulingv
 func (s *Scheduling) refreshQueues(state scheduler.State, queues []*schedulingv1beta1.Queue) {
 	moved := map[string]bool{}
 	for _, queue := range queues {
-		state.SetQueue(queue.Name, s.queueSpec(state.Space, queue))
+		state.SetQueue(queue.Name, QueueSpec(state.Space, queue, s.settings))
 		if constraint := s.nodeGroups(queue); constraint.Key != s.constraints[queue.Name].Key {
 			s.constraints[queue.Name], moved[queue.Name] = constraint, true
 		}
@@ -51,7 +51,8 @@ func (s *Scheduling) refreshQueues(state scheduler.State, queues []*schedulingv1
 	}
 }
 
-func (s *Scheduling) queueSpec(space *vector.Space, queue *schedulingv1beta1.Queue) schedule.QueueSpec {
+// QueueSpec describes a Queue to the engine.
+func QueueSpec(space *vector.Space, queue *schedulingv1beta1.Queue, under *settings.Settings) schedule.QueueSpec {
 	if queue.Name == schedulingv1beta1.RootQueue {
 		return schedule.QueueSpec{Closed: true} // it stands for the whole cluster, and holds no jobs
 	}
@@ -72,7 +73,7 @@ func (s *Scheduling) queueSpec(space *vector.Space, queue *schedulingv1beta1.Que
 			spec.Capability[space.Dim(string(name))] = resources.Amount(name, quantity)
 		}
 	}
-	if parent := lineage.Parent(queue); s.settings.Hierarchy && parent != schedulingv1beta1.RootQueue {
+	if parent := lineage.Parent(queue); under.Hierarchy && parent != schedulingv1beta1.RootQueue {
 		spec.Parent = parent
 	}
 	return spec

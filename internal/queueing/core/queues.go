@@ -48,8 +48,13 @@ type activity struct{ reason, message string }
 func (a activity) active() bool { return a.reason == kueue.ReasonReady }
 
 func (c *core) configure(s scheduler.State) {
-	var settings admission.Settings
-	if fair := c.config.FairSharing; fair != nil {
+	s.Workloads.Configure(Settings(s.Space, c.config))
+	s.Workloads.UseNodes(s.Nodes(), registry{})
+}
+
+// Settings describes a Configuration to the engine.
+func Settings(space *vector.Space, from *config.Config) (settings admission.Settings) {
+	if fair := from.FairSharing; fair != nil {
 		strategies := map[config.PreemptionStrategy]admission.Strategy{
 			config.LessThanOrEqualToFinalShare: admission.AtMostFinalShare, config.LessThanInitialShare: admission.BelowInitialShare,
 		}
@@ -57,13 +62,13 @@ func (c *core) configure(s scheduler.State) {
 			settings.FairSharing = append(settings.FairSharing, strategies[name])
 		}
 	}
-	settings.BlockAdmission = c.config.WaitForPodsReady != nil && c.config.WaitForPodsReady.BlockAdmission
-	if usage := c.config.AdmissionFairSharing; usage != nil {
+	settings.BlockAdmission = from.WaitForPodsReady != nil && from.WaitForPodsReady.BlockAdmission
+	if usage := from.AdmissionFairSharing; usage != nil {
 		settings.Usage = admission.UsageSettings{
 			HalfLife: max(usage.UsageHalfLifeTime.Duration, time.Nanosecond), // to the engine, zero means off
 			Interval: usage.UsageSamplingInterval.Duration,
 			Weight: func(d vector.Dim) float64 {
-				weight, set := usage.ResourceWeights[resourceName(s.Space, d)]
+				weight, set := usage.ResourceWeights[resourceName(space, d)]
 				if !set {
 					weight = 1
 				}
@@ -71,8 +76,7 @@ func (c *core) configure(s scheduler.State) {
 			},
 		}
 	}
-	s.Workloads.Configure(settings)
-	s.Workloads.UseNodes(s.Nodes(), registry{})
+	return settings
 }
 
 func resourceName(space *vector.Space, d vector.Dim) corev1.ResourceName {
@@ -104,7 +108,7 @@ func (c *core) feedCohort(s scheduler.State, key kube.Key) {
 		s.Workloads.RemoveCohort(key.Name)
 		return
 	}
-	spec := nodeSpec(s.Space, cohort.Spec.ParentName, cohort.Spec.ResourceGroups, cohort.Spec.FairSharing)
+	spec := CohortSpec(s.Space, cohort)
 	// Its limits stay, since dropping them would let its queues take more.
 	if err := validation.Cohort(cohort); err != nil {
 		for i := range spec.Grants {
@@ -113,6 +117,11 @@ func (c *core) feedCohort(s scheduler.State, key kube.Key) {
 		c.cluster.Warn(cohort, reasonInvalidSpec, "Its own quota is left out: "+err.Error())
 	}
 	s.Workloads.SetCohort(key.Name, spec)
+}
+
+// CohortSpec describes a Cohort to the engine.
+func CohortSpec(space *vector.Space, cohort *kueue.Cohort) quota.NodeSpec {
+	return nodeSpec(space, cohort.Spec.ParentName, cohort.Spec.ResourceGroups, cohort.Spec.FairSharing)
 }
 
 func nodeSpec(space *vector.Space, parent string, groups []kueue.ResourceGroup, sharing *kueue.FairSharing) quota.NodeSpec {
@@ -183,35 +192,44 @@ func (c *core) feedClusterQueue(s scheduler.State, key kube.Key) {
 	}
 	remote := c.checkedBy(cq, kueue.MultiKueueControllerName)
 	v.sited, v.remote = slices.ContainsFunc(flavorsOf(cq), c.sited), len(remote) > 0
-	minRunTime, _ := time.ParseDuration(cq.Annotations[kueue.MinimumRunTimeAnnotation])
+	spec := QueueSpec(s.Space, cq)
+	spec.Halted, spec.Delayed = !v.active(), append(remote, c.checkedBy(cq, kueue.ProvisioningRequestControllerName)...)
+	for _, group := range spec.Groups {
+		v.covered = append(v.covered, group.Resources...)
+	}
+	c.verdicts[key.Name] = v
+	s.Workloads.SetQueue(key.Name, spec)
+	c.queueGuard.Enqueue(key)
+}
 
+// QueueSpec describes a ClusterQueue to the engine, but for Halted and Delayed, which depend on other objects.
+func QueueSpec(space *vector.Space, cq *kueue.ClusterQueue) admission.QueueSpec {
+	minRunTime, _ := time.ParseDuration(cq.Annotations[kueue.MinimumRunTimeAnnotation])
 	fungibility := ptr.Deref(cq.Spec.FlavorFungibility, kueue.FlavorFungibility{})
 	preemption := ptr.Deref(cq.Spec.Preemption, kueue.ClusterQueuePreemption{})
 	borrowing := ptr.Deref(preemption.BorrowWithinCohort, kueue.BorrowWithinCohort{})
 	spec := admission.QueueSpec{
-		NodeSpec: nodeSpec(s.Space, cq.Spec.CohortName, cq.Spec.ResourceGroups, cq.Spec.FairSharing),
-		Halted:   !v.active(), Strict: cq.Spec.QueueingStrategy == kueue.StrictFIFO, ByUsage: byUsage(cq),
+		NodeSpec: nodeSpec(space, cq.Spec.CohortName, cq.Spec.ResourceGroups, cq.Spec.FairSharing),
+		Strict:   cq.Spec.QueueingStrategy == kueue.StrictFIFO, ByUsage: byUsage(cq),
 
 		SkipBorrowing: fungibility.WhenCanBorrow == kueue.TryNextFlavor, SkipPreempting: fungibility.WhenCanPreempt != kueue.MayStopSearch,
 		PreferPreempting: fungibility.Preference == kueue.PreemptionOverBorrowing,
 
 		Within: policies[preemption.WithinClusterQueue], Reclaim: policies[preemption.ReclaimWithinCohort],
 		ReclaimWhileBorrowing: borrowing.Policy == kueue.PreemptionPolicyLowerPriority, BorrowThreshold: borrowing.MaxPriorityThreshold,
-		MinRunTime: minRunTime, Delayed: append(remote, c.checkedBy(cq, kueue.ProvisioningRequestControllerName)...),
+		MinRunTime: minRunTime,
 	}
 	for _, group := range cq.Spec.ResourceGroups {
 		var g admission.Group
 		for _, name := range group.CoveredResources {
-			g.Resources = append(g.Resources, s.Space.Dim(string(name)))
+			g.Resources = append(g.Resources, space.Dim(string(name)))
 		}
 		for _, flavor := range group.Flavors {
 			g.Flavors = append(g.Flavors, flavor.Name)
 		}
-		spec.Groups, v.covered = append(spec.Groups, g), append(v.covered, g.Resources...)
+		spec.Groups = append(spec.Groups, g)
 	}
-	c.verdicts[key.Name] = v
-	s.Workloads.SetQueue(key.Name, spec)
-	c.queueGuard.Enqueue(key)
+	return spec
 }
 
 func byUsage(cq *kueue.ClusterQueue) bool {
