@@ -149,6 +149,7 @@ func (e *Engine) planClaims(g *Gang) {
 			e.nodes.Hold(c.spots, 1)
 			e.news.unheld = e.news.unheld || before != nil && (!slices.Equal(before, c.spots) || !start.Equal(c.start))
 			if c.outdated = false; c.spots == nil {
+				e.rehearsal.noteGang(c.gang)
 				c.gang.futileUntil = e.now.Add(futility)
 				e.dropClaim(c)
 			}

@@ -53,6 +53,8 @@ type Engine struct {
 	leaving   map[*Pod]struct{}
 	budgetsOf func(pod string) []Budget
 	debts     map[string]int // evictions that each budget does not show yet
+
+	rehearsal *Rehearsal // nil outside one
 }
 
 // news is what has happened since parked gangs were last considered.
@@ -148,6 +150,7 @@ type alarm struct {
 
 // revisit has g reviewed at a given time, unless it is reviewed before.
 func (e *Engine) revisit(g *Gang, at time.Time) {
+	e.rehearsal.noteGang(g)
 	if g.due.IsZero() || at.Before(g.due) {
 		g.due = at
 	}
@@ -164,6 +167,7 @@ func (e *Engine) ringAlarms() {
 		if !g.alarm.Equal(rung.at) {
 			continue
 		}
+		e.rehearsal.noteGang(g)
 		if g.alarm = (time.Time{}); g.due.After(e.now) {
 			e.revisit(g, g.due)
 		} else if !g.due.IsZero() {

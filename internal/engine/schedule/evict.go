@@ -59,6 +59,7 @@ func (g *Gang) delayEviction(now time.Time) {
 
 // settleDebt is for when an eviction no longer needs to be counted against budgets: they show it themselves.
 func (e *Engine) settleDebt(p *Pod) {
+	e.rehearsal.notePod(p)
 	for _, name := range p.debts {
 		if e.debts[name]--; e.debts[name] == 0 {
 			delete(e.debts, name)
@@ -204,6 +205,7 @@ func (e *Engine) denominate(g *Gang) {
 // or that has room without them by now.
 func (e *Engine) settleNominees() {
 	for _, g := range slices.Clone(e.nominees) {
+		e.rehearsal.noteGang(g)
 		g.awaited = slices.DeleteFunc(g.awaited, func(p *Pod) bool { return p.spec.State != Leaving })
 		cleared, pods := len(g.awaited) == 0, g.nominated
 		if !cleared && g.count[Nominated] == pods && !e.news.nodesChanged && !e.hasRoomElsewhere(g) {

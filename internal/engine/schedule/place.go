@@ -19,6 +19,7 @@ func (g *Gang) softest() quota.Bound {
 // tryPlace takes the bucket's first gang a step further, or parks the bucket.
 func (e *Engine) tryPlace(b *bucket, softest quota.Bound) {
 	g := b.First()
+	e.rehearsal.noteGang(g)
 	if missing := g.missingPods(); missing != nil {
 		e.park(b, missing)
 		return

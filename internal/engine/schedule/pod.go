@@ -186,6 +186,7 @@ func (e *Engine) change(p *Pod, spec PodSpec) {
 }
 
 func (e *Engine) regroup(p *Pod, spec PodSpec) {
+	e.rehearsal.notePod(p)
 	if p.gang != nil {
 		e.touch(p.gang)
 		p.gang.leave(p)

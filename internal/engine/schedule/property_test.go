@@ -246,6 +246,7 @@ func TestRandomHistories(t *testing.T) {
 				delete(m.gangs, name)
 				m.engine.RemoveGang(name)
 			},
+			"rehearse": m.rehearse,
 			"reprieve": func(t *rapid.T) { m.engine.Reprieve(pick(t, m.pods), schedule.Running, m.now) },
 			"wait":     func(*rapid.T) { m.now = m.now.Add(40 * time.Second) },
 		})

@@ -21,6 +21,7 @@ const (
 // touch takes g out of line until the next review, so that it may be changed.
 func (e *Engine) touch(g *Gang) {
 	if !g.dirty {
+		e.rehearsal.noteGang(g)
 		g.dirty = true
 		g.unfile()
 		e.dirty = append(e.dirty, g)
@@ -88,7 +89,7 @@ func (e *Engine) review(g *Gang) {
 	e.tell(g, wait)
 	e.reviewClaim(g)
 	e.news.reviewed = true
-	if !g.declared && len(g.pods) == 0 && e.gangs[g.Name] == g {
+	if !g.declared && len(g.pods) == 0 && e.gangs[g.Name] == g && e.rehearsal == nil {
 		e.leaveQueue(g)
 		delete(e.gangs, g.Name)
 	}
