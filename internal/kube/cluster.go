@@ -43,7 +43,8 @@ type Cluster struct {
 	watches *http.Client
 	calls   *http.Client
 	gate    gate
-	events  *eventSink
+	events  *eventSink // nil for a Shadow's
+	shadow  *Shadow
 
 	warnings          sync.Map // of string, by topic
 	shared, admitters sync.Map // by reflect.Type
@@ -99,6 +100,9 @@ func Connect(program string, config *rest.Config, scheme *runtime.Scheme) (*Clus
 
 // Go runs task in the background from the next Start, once every cache has synced.
 func (c *Cluster) Go(task func(context.Context)) {
+	if c.shadow != nil {
+		return
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tasks = append(c.tasks, task)

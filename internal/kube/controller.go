@@ -22,6 +22,9 @@ type Controller struct {
 
 // NewController declares a controller, which runs from the cluster's next Start.
 func NewController(c *Cluster, name string, workers int, reconcile func(context.Context, Key) error) *Controller {
+	if c.shadow != nil {
+		return &Controller{name: name, queue: &tray{}, reconcile: reconcile}
+	}
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[Key](10*time.Millisecond, time.Minute)
 	controller := &Controller{name: name, queue: workqueue.NewTypedRateLimitingQueue(backoff), reconcile: reconcile}
 	c.Go(func(ctx context.Context) {

@@ -52,6 +52,9 @@ func newEventSink(c *Cluster) *eventSink {
 }
 
 func (s *eventSink) add(obj Object, severity, reason, message string) {
+	if s == nil {
+		return
+	}
 	identity := eventIdentity{obj.GetUID(), reason, message}
 	if _, repeated := s.recent.Get(identity); repeated {
 		return

@@ -55,7 +55,9 @@ func (s *Store[T]) put(key string, obj T) {
 	} else if ok && old.GetResourceVersion() == obj.GetResourceVersion() {
 		return
 	}
-	obj.SetManagedFields(nil)
+	if obj.GetManagedFields() != nil { // a Shadow's objects are shared with its origin
+		obj.SetManagedFields(nil)
+	}
 	must(0, s.indexer.Update(obj))
 	for _, handle := range s.handlers {
 		handle(old, obj)

@@ -36,6 +36,9 @@ type Store[T Object] struct {
 
 // Watch returns the cluster's one Store of T.
 func Watch[T Object](c *Cluster) *Store[T] {
+	if c.shadow != nil {
+		return shadeOf(c.shadow, Watch[T](c.shadow.origin), Key{})
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t := reflect.TypeFor[T]()
@@ -48,6 +51,9 @@ func Watch[T Object](c *Cluster) *Store[T] {
 // WatchOne returns a Store of a single object, for kinds that are not worth
 // caching, or not safe to cache, across the cluster.
 func WatchOne[T Object](c *Cluster, key Key) *Store[T] {
+	if c.shadow != nil {
+		return shadeOf(c.shadow, WatchOne[T](c.shadow.origin, key), key)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := declare[T](c)

@@ -175,18 +175,11 @@ func (s *Scheduler) run(ctx context.Context) {
 }
 
 func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
-	s.inboxMu.Lock()
-	changes := s.inbox
-	s.inbox = nil
-	s.inboxMu.Unlock()
-
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
 	s.began = now
-	for _, change := range changes {
-		change(s.state)
-	}
+	s.takeIn()
 	outcome := s.state.Run(now)
 	for _, placed := range outcome.Placements {
 		s.commit(ctx, placed)
@@ -202,9 +195,7 @@ func (s *Scheduler) pass(ctx context.Context) (next time.Time) {
 	for _, g := range outcome.Gangs {
 		s.noteWait(g, now)
 	}
-	for _, listen := range s.listeners {
-		listen(s.state, outcome)
-	}
+	s.Tell(outcome)
 	passes.Observe(time.Since(now).Seconds())
 	return outcome.Next
 }

@@ -47,6 +47,7 @@ func Lead(c *kube.Cluster, s settings.Settings, loop *scheduler.Scheduler) {
 	n := &counter{Ledger: NewLedger(c, s), pods: kube.Watch[*corev1.Pod](c), exposures: expose(loop), outages: cache.NewExpiring()}
 	n.podsIn = n.pods.InNamespace()
 	n.controller = kube.NewController(c, "podunavailablebudget", 4, n.count)
+	c.Derives(n.controller)
 	recount := func(namespace string) {
 		for _, b := range n.inNamespace(namespace) {
 			n.controller.EnqueueAfter(kube.KeyOf(b), gathering)

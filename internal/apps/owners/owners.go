@@ -84,6 +84,7 @@ type Reader struct {
 
 // For returns the cluster's one Reader.
 func For(c *kube.Cluster) *Reader {
+	c = c.Origin()
 	return kube.Shared(c, func() *Reader {
 		return &Reader{cluster: c, stores: map[schema.GroupVersionKind]*kube.Store[*kube.Unstructured]{}}
 	})

@@ -59,6 +59,7 @@ func Setup(c *kube.Cluster, core *scheduler.Scheduler, apply func(scheduler.Stat
 		}
 		return nil
 	})
+	c.Derives(controller)
 	outdated := func() { controller.EnqueueAfter(kube.Key{}, time.Duration(k.rest.Load())) }
 	onRelabel(k.nodes, outdated)
 	k.hyperNodes.OnChange(func(old, current *topologyv1alpha1.HyperNode) {

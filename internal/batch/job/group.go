@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -64,13 +63,10 @@ func (c *controller) ensureGroup(ctx context.Context, job *batchv1alpha1.Job, gr
 }
 
 func (c *controller) createGroup(ctx context.Context, job *batchv1alpha1.Job, spec schedulingv1beta1.PodGroupSpec) error {
-	group := &schedulingv1beta1.PodGroup{ObjectMeta: plugins.Owned(job, groupName(job)), Spec: spec}
+	group := NewGroup(job, spec)
 	if namesake, taken := c.groups.Get(kube.KeyOf(group)); taken {
 		return plugins.Usable(job, "PodGroup", namesake)
 	}
-	group.Labels, group.Annotations = job.Labels, maps.Clone(job.Annotations)
-	delete(group.Annotations, corev1.LastAppliedConfigAnnotation)
-	group.Status.Phase = schedulingv1beta1.PodGroupPending
 	// The scheduler can put in order only the groups that it has heard of.
 	_, err := c.groups.Create(kube.InLane(ctx, kube.Urgent), group)
 	return err

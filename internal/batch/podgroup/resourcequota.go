@@ -94,7 +94,7 @@ func (s *Scheduling) checkNamespace(state scheduler.State, namespace string) (ch
 		if barred == "" && !shutOut(g.Wait()) {
 			promised = quotav1.Add(promised, needs)
 		}
-		if known := s.known[key]; known.barred != barred {
+		if known := s.known[key]; known.barred != barred || g.Spec().Barred != barred {
 			known.barred, changed = barred, true
 			s.setGang(state, key, known)
 		}

@@ -66,6 +66,9 @@ func (s *Scheduling) groupChanged(state scheduler.State, old, group *schedulingv
 	if s.setGang(state, key, known); regrouped {
 		s.scheduler.Refeed(key)
 	}
+	if s.cluster.IsShadow() {
+		state.Believe(key.String(), storedPhase(group))
+	}
 	s.reporter.Touch(key) // a client's update replaces the status too
 }
 

@@ -135,7 +135,7 @@ type Verb string
 
 // The verbs.
 const (
-	Patch  Verb = "patch" // Body is a JSON merge patch
+	Patch  Verb = "patch" // Body is a JSON patch
 	Delete Verb = "delete"
 	Create Verb = "create" // Body is the object
 	// Resubmit is Patch for a field that cannot be edited: the object is deleted and created again.

@@ -36,5 +36,7 @@ type Reply struct {
 type Settings struct {
 	APIs []string `json:"apis"`
 	// Config is the text of its --config file.
-	Config string `json:"config,omitempty"`
+	Config      string            `json:"config,omitempty"`
+	Namespace   string            `json:"namespace,omitempty"`
+	KruiseGates map[string]string `json:"kruiseGates,omitempty"`
 }

@@ -61,6 +61,8 @@ type Hook struct {
 	Own bool
 	// Once spares it a second call after other hooks have changed the object.
 	Once bool
+	// Guarded makes it answer the API server alone, so that it can trust Request.User.
+	Guarded bool
 
 	resources  []kube.Resource
 	operations []registration.OperationType

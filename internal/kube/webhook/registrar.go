@@ -78,6 +78,7 @@ func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool
 func (r *Registrar) adopt(keys keyring) {
 	if pair, err := keys.pair(current); err == nil {
 		r.keys.Store(&keys)
+		r.server.keys.Store(&keys)
 		r.server.certificate.Store(&pair)
 	}
 }
@@ -184,7 +185,7 @@ func (r *Registrar) webhooks(members reached, revision int64) (webhooks []regist
 			scopes = hook.Scopes(members.of(hook.Reach))
 		}
 		for _, scope := range scopes {
-			webhooks = append(webhooks, hook.registration(scope, r.clientConfig(hook.path(), *r.keys.Load()), r.user))
+			webhooks = append(webhooks, hook.registration(scope, r.clientConfig(hook.address(*r.keys.Load()), *r.keys.Load()), r.user))
 		}
 	}
 	return webhooks

@@ -34,12 +34,17 @@ type Server struct {
 	mux         *http.ServeMux
 	open        chan struct{}
 	certificate atomic.Pointer[tls.Certificate]
+	keys        atomic.Pointer[keyring]
 }
 
 // NewServer prepares to serve hooks on listener.
 func NewServer(listener net.Listener, hooks []Hook) *Server {
 	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener, mux: http.NewServeMux(), open: make(chan struct{})}
 	for _, hook := range s.hooks {
+		if hook.Guarded {
+			s.guard(hook)
+			continue
+		}
 		s.Handle("POST "+hook.path(), http.MaxBytesHandler(s.OnceOpen(hook.serve), maxReview))
 	}
 	// For short calls, HTTP/1.1 costs both ends less than HTTP/2.

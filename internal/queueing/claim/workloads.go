@@ -20,6 +20,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 // ErrMissing means that a priority class or a flavor is needed and does not exist.
@@ -76,7 +77,7 @@ func (w *Workloads) New(job metav1.Object, kind schema.GroupVersionKind, sets []
 		}
 	}
 	for key, value := range job.GetAnnotations() {
-		if strings.HasPrefix(key, kueue.ProvisioningParameterPrefix) {
+		if strings.HasPrefix(key, kueue.ProvisioningParameterPrefix) || key == scheduler.ExpectedRuntimeAnnotation {
 			metav1.SetMetaDataAnnotation(&wl.ObjectMeta, key, value)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/types"
 	corelisters "k8s.io/client-go/listers/core/v1"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -50,6 +51,8 @@ type core struct {
 	moved    map[treeName]time.Time // when each tree last admitted
 	arrivals uint64
 	fedAt    time.Time
+
+	sequences map[types.UID]uint64 // of the Workloads that a Dry has supposed gone
 }
 
 type caches struct {
@@ -72,9 +75,14 @@ type caches struct {
 
 // Setup declares the controllers, which run from the cluster's next Start.
 func Setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Config) error {
+	_, err := setup(cluster, s, settings)
+	return err
+}
+
+func setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Config) (*core, error) {
 	if len(settings.Resources.DeviceClassMappings) > 0 {
 		if _, err := cluster.Clientset.Discovery().ServerResourcesForGroupVersion(resourcev1.SchemeGroupVersion.String()); err != nil {
-			return fmt.Errorf("resources.deviceClassMappings needs the API %s: %w", resourcev1.SchemeGroupVersion, err)
+			return nil, fmt.Errorf("resources.deviceClassMappings needs the API %s: %w", resourcev1.SchemeGroupVersion, err)
 		}
 	}
 	c := &core{
@@ -95,7 +103,7 @@ func Setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 	s.Update(c.configure)
 	s.Update(c.honourBudgets)
 	s.OnOutcome(c.decided)
-	return errors.Join(c.publishMetrics(), c.listen())
+	return c, errors.Join(c.publishMetrics(), c.listen())
 }
 
 func newCaches(cluster *kube.Cluster) caches {

@@ -44,6 +44,9 @@ const queueLabel = "cluster_queue"
 func (c *core) publishMetrics() (err error) {
 	// Only the leader runs any of this.
 	registry := prometheus.WrapRegistererWith(prometheus.Labels{"replica_role": "leader"}, prometheus.WrapRegistererWithPrefix("kueue_", prometheus.DefaultRegisterer))
+	if c.cluster.IsShadow() {
+		registry = nil
+	}
 	m, factory := &metrics{locals: labels.Nothing()}, promauto.With(registry)
 	if local := c.config.Metrics.LocalQueueMetrics; local.Enable && local.LocalQueueSelector == nil {
 		m.locals = labels.Everything()

@@ -83,7 +83,7 @@ func (c *core) listen() error {
 		if wl != nil {
 			c.life.Enqueue(key)
 		}
-		if old != nil && wl != nil {
+		if old != nil && wl != nil && !c.cluster.IsShadow() {
 			c.announce(old, wl)
 		}
 	})

@@ -97,7 +97,9 @@ func (c *core) feedWorkload(s scheduler.State, key kube.Key) {
 // seen. That order is lost in a restart, but a strict queue keeps its head: it is
 // the one that was told of flavors, and not to wait its turn.
 func (c *core) sequence(wl *kueue.Workload) uint64 {
-	if c.arrivals > 0 {
+	if had, ok := c.sequences[wl.UID]; ok {
+		return had
+	} else if c.arrivals > 0 {
 		c.arrivals++
 		return c.arrivals
 	}

@@ -23,17 +23,25 @@ type admitter struct {
 	reads map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]
 }
 
-// Hooks returns one hook for all rows. It is registered for kinds that have no CRD
-// yet too, so no job is ever stored unseen.
-func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
+func newAdmitter(c *kube.Cluster, rules *claim.Rules) admitter {
 	a := admitter{rules, map[schema.GroupKind]*workload.Row{}, map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]{}}
-	var resources []kube.Resource
 	for i := range rules.Rows {
 		row := &rules.Rows[i]
-		a.rows[row.GroupVersionKind().GroupKind()], resources = row, append(resources, claim.ResourceOf(row))
+		a.rows[row.GroupVersionKind().GroupKind()] = row
 		for _, kind := range row.Reads {
 			a.reads[kind] = kube.ClientOf(c, kube.ResourceOf(kind))
 		}
+	}
+	return a
+}
+
+// Hooks returns one hook for all rows. It is registered for kinds that have no CRD
+// yet too, so no job is ever stored unseen.
+func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
+	a := newAdmitter(c, rules)
+	var resources []kube.Resource
+	for i := range rules.Rows {
+		resources = append(resources, claim.ResourceOf(&rules.Rows[i]))
 	}
 	if len(resources) == 0 {
 		return nil

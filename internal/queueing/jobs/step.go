@@ -106,7 +106,7 @@ func (j *job) step(ctx context.Context, wl, next *kueue.Workload) error {
 }
 
 func (j *job) create(ctx context.Context, replaced *kueue.Workload) error {
-	wl, err := j.draft()
+	wl, err := j.draft(j.workloads)
 	if err != nil {
 		return err
 	}
@@ -120,13 +120,6 @@ func (j *job) create(ctx context.Context, replaced *kueue.Workload) error {
 		j.cluster.Note(j.object, kueue.EventCreatedWorkload, "Created Workload "+wl.Name)
 	}
 	return err
-}
-
-func (j *job) draft() (*kueue.Workload, error) {
-	if j.unreadable != nil {
-		return nil, j.unreadable
-	}
-	return j.workloads.New(j.object, j.row.GroupVersionKind(), j.podSets(), j.podClass())
 }
 
 // adopt takes a prebuilt Workload that belongs to nobody else.
@@ -165,7 +158,7 @@ func (j *job) wait(ctx context.Context, wl *kueue.Workload) error {
 		}
 		return j.update(ctx, wl, nil)
 	}
-	fresh, err := j.draft()
+	fresh, err := j.draft(j.workloads)
 	if err != nil {
 		return err
 	}
