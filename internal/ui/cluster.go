@@ -16,6 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	kinds "fairlead.dev/fairlead/api"
+	"fairlead.dev/fairlead/internal/cli/rollout"
+	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/ask"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/overview"
@@ -36,7 +38,8 @@ type Scope struct {
 
 // Cluster is a Source that watches an API server, from the first time that anyone looks.
 type Cluster struct {
-	*ask.Client
+	manager *ask.Client
+	config  *rest.Config
 	name    string
 	scope   Scope
 	api     *kube.Cluster
@@ -51,18 +54,23 @@ type Cluster struct {
 
 // Connect sends no request. The watches last as long as ctx.
 func Connect(ctx context.Context, config *rest.Config, name string, scope Scope) (c *Cluster, err error) {
-	c = &Cluster{name: name, scope: scope, troubles: map[string]string{}}
+	c = &Cluster{config: config, name: name, scope: scope, troubles: map[string]string{}}
 	if c.api, err = kube.Connect("fairlead", config, kinds.NewScheme()); err != nil {
 		return nil, err
 	}
 	c.start = sync.OnceFunc(func() { c.watch(ctx) })
-	c.Client, err = ask.New(config)
+	c.manager, err = ask.New(config)
 	return c, err
 }
 
 // Ping checks that the API server can be reached, and knows the viewer.
 func (c *Cluster) Ping(ctx context.Context) error {
 	return c.api.Clientset.Discovery().RESTClient().Get().AbsPath("/api").Timeout(2 * pulsePeriod).Do(ctx).Error()
+}
+
+// Explain implements Source.
+func (c *Cluster) Explain(ctx context.Context, subject answer.Subject) (answer.Answer, error) {
+	return rollout.Explain(ctx, c.config, subject, c.manager.Explain)
 }
 
 // Version implements Source.

@@ -1,3 +1,6 @@
+// Redrawing under a pressed button would swallow the click, so that waits for the next poll.
+const pressed = () => document.querySelector("button.row:active");
+
 // Feed follows one of the server's answers, and draws it whenever it differs.
 export class Feed {
   #tag = "";
@@ -15,7 +18,7 @@ export class Feed {
     const response = await fetch(`api/${this.path}?${new URLSearchParams(query)}`, { headers: { "If-None-Match": this.#tag } });
     const text = await response.text();
     // The user may have asked for something else meanwhile.
-    if (turn !== this.#asked || response.status === 304) return;
+    if (turn !== this.#asked || response.status === 304 || pressed()) return;
     if (!response.ok) throw new Error(text);
     this.#tag = response.headers.get("ETag") ?? "";
     this.draw(JSON.parse(text));

@@ -29,6 +29,7 @@ function build(domain, counters) {
   const nodes = domain.nodes?.map(({ name }) => {
     const cell = el("button.node");
     cell.dataset.key = name;
+    cell.tabIndex = cells.size ? -1 : 0; // the arrow keys reach the others
     cell.classList.toggle("selected", name === selected);
     cells.set(name, cell);
     return cell;
@@ -101,6 +102,10 @@ export function followMap(drawn) {
     target.classList.toggle("selected", Boolean(selected));
     byId("node").hidden = true;
     node.refresh();
+  });
+  byId("map").addEventListener("keydown", ({ key, target }) => {
+    const all = [...cells.values()];
+    all[all.indexOf(target) + { ArrowLeft: -1, ArrowRight: 1 }[key]]?.focus();
   });
   return [map, node];
 }
