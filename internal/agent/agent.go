@@ -41,7 +41,7 @@ type Agent struct {
 
 // ForNode returns the agent of one node.
 func ForNode(c *kube.Cluster, node string, runtime Runtime) *Agent {
-	pods := kube.WatchSelected[*corev1.Pod](c, fields.OneTermEqualSelector("spec.nodeName", node).String(), "")
+	pods := kube.WatchSelected[*corev1.Pod](c, kube.Selection{Fields: fields.OneTermEqualSelector("spec.nodeName", node).String()})
 	return &Agent{Nodes: oneNode{node, runtime}, Cluster: c, Pods: pods, Node: node}
 }
 

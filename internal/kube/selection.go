@@ -13,13 +13,21 @@ type Selection struct {
 	Labels, Fields string
 }
 
-// WatchPart makes the cluster's one Store of T hold only a part of the kind,
-// for a program that may read no more. It must come before any Watch of T.
-func WatchPart[T Object](c *Cluster, part Selection) *Store[T] {
+// WatchSelected returns a Store of a part of a kind, which is the caller's alone.
+func WatchSelected[T Object](c *Cluster, part Selection) *Store[T] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := declare[T](c)
 	s.narrow(part)
+	return s
+}
+
+// WatchPart makes the cluster's one Store of T hold only a part of the kind,
+// for a program that may read no more. It must come before any Watch of T.
+func WatchPart[T Object](c *Cluster, part Selection) *Store[T] {
+	s := WatchSelected[T](c, part)
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.stores[reflect.TypeFor[T]()] = s
 	return s
 }

@@ -56,11 +56,7 @@ func WatchOne[T Object](c *Cluster, key Key) *Store[T] {
 	if c.shadow != nil {
 		return shadeOf(c.shadow, WatchOne[T](c.shadow.origin, key), key)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s := declare[T](c)
-	s.namespace, s.selector = key.Namespace, "metadata.name="+key.Name
-	return s
+	return WatchSelected[T](c, Selection{Namespace: key.Namespace, Fields: "metadata.name=" + key.Name})
 }
 
 func declare[T Object](c *Cluster) *Store[T] {

@@ -31,7 +31,7 @@ func Setup(a *agent.Agent) {
 	if a.Node != "" {
 		selector += "," + v1alpha1.ContainerRecreateRequestNodeNameKey + "=" + agent.NodeLabel(a.Node)
 	}
-	r := &recreator{Agent: a, requests: kube.WatchSelected[*request](a.Cluster, "", selector)}
+	r := &recreator{Agent: a, requests: kube.WatchSelected[*request](a.Cluster, kube.Selection{Labels: selector})}
 	r.openFor = r.requests.Index("open", func(request *request) []string {
 		if !open(request) {
 			return nil
