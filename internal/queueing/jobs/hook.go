@@ -25,7 +25,7 @@ type admitter struct {
 }
 
 func newAdmitter(c *kube.Cluster, rules *claim.Rules) admitter {
-	a := admitter{rules, map[schema.GroupKind]*workload.Row{}, map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]{}, newDelegation(c, rules)}
+	a := admitter{rules, map[schema.GroupKind]*workload.Row{}, map[schema.GroupVersionKind]*kube.Client[*kube.Unstructured]{}, delegation{}}
 	for i := range rules.Rows {
 		row := &rules.Rows[i]
 		a.rows[row.GroupVersionKind().GroupKind()] = row
@@ -40,6 +40,7 @@ func newAdmitter(c *kube.Cluster, rules *claim.Rules) admitter {
 // yet too, so no job is ever stored unseen.
 func Hooks(c *kube.Cluster, rules *claim.Rules) []webhook.Hook {
 	a := newAdmitter(c, rules)
+	a.delegation = newDelegation(c, rules)
 	var resources []kube.Resource
 	for i := range rules.Rows {
 		resources = append(resources, claim.ResourceOf(&rules.Rows[i]))
