@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -65,7 +64,7 @@ func newDelegation(c *kube.Cluster, rules *claim.Rules) delegation {
 	}
 }
 
-// hand reads the queues from the API server, as they may have been applied together
+// hand asks the API server for the ClusterQueue, which may have been edited together
 // with the job. That costs nothing in a cluster that has no check for MultiKueue.
 func (d delegation) hand(ctx context.Context, row *workload.Row, obj *kube.Unstructured) error {
 	checks, path := d.checksOf(kueue.MultiKueueControllerName), managedBy(d.rules, row.GroupVersionKind())
@@ -144,7 +143,10 @@ func (d *Delegable) SetStatus(ctx context.Context, job *kube.Unstructured, statu
 		jsonpatch.NewOperation("replace", "/metadata/resourceVersion", job.GetResourceVersion()),
 		jsonpatch.NewOperation("add", "/status", status),
 	})
-	return cmp.Or(err, d.source.patch(ctx, obj, types.JSONPatchType, patch, "status"))
+	if err != nil {
+		return err
+	}
+	return d.source.patch(ctx, obj, types.JSONPatchType, patch, "status")
 }
 
 // Original returns a suspended copy of a job without what its admission here has
