@@ -70,7 +70,7 @@ func TestKueueRefusalsNameTheField(t *testing.T) {
 		{"ResourceFlavor", "tolerations: [{key: a, operator: Exists, value: b}]", "spec.tolerations[0].operator"},
 		{"ResourceFlavor", "topologyName: racks", "spec.nodeLabels: Required"},
 		{"Topology", "levels: [{nodeLabel: kubernetes.io/hostname}, {nodeLabel: rack}]", "spec.levels[0].nodeLabel"},
-		{"MultiKueueConfig", "clusters: [a], quotaManagement: Automated", "spec.quotaManagement: Forbidden"},
+		{"MultiKueueConfig", "clusters: [Not_a_name]", "spec.clusters[0]: Invalid value"},
 		{"ProvisioningRequestConfig", "provisioningClassName: a, retryStrategy: {backoffLimitCount: -1}", "spec.retryStrategy.backoffLimitCount"},
 		{"Workload", "", "spec.podSets: Required"},
 		{"Workload", "podSets: [" + apiPodSet("-1", "") + "]", "spec.podSets[0].template.spec.containers[0].resources.requests[cpu]"},

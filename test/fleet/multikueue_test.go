@@ -192,6 +192,7 @@ func TestMultiKueueRefusals(t *testing.T) {
 	if old := harness.Get[*v1beta1.MultiKueueCluster](manager.Env, mkName(first)); old.Spec.KubeConfig.Location != mkName(first) {
 		t.Errorf("v1beta1 shows %+v", old.Spec)
 	}
+	propRefused(t, manager.Apply("{"+mkKind+"MultiKueueConfig, metadata: {name: $NS}, spec: {quotaManagement: Automated}}"), "spec.quotaManagement: Forbidden")
 	const cluster = "{" + mkKind + "MultiKueueCluster, metadata: {name: $NS}, spec: {clusterSource: {%s}}}"
 	propRefused(t, manager.Apply(fmt.Sprintf(cluster, "clusterProfileRef: {name: a}")), "spec.clusterSource.clusterProfileRef: Forbidden")
 	manager.MustApply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS}, rules: [{apiGroups: [kueue.x-k8s.io], resources: [multikueueclusters], verbs: ["*"]}]}
