@@ -142,6 +142,7 @@ func (e *Engine) SetGang(name string, spec GangSpec, stored Phase) {
 		e.leaveQueue(g)
 		g.queue, q.gangs[g] = q, struct{}{}
 	}
+	g.outdateReleases()
 }
 
 func (s GangSpec) equal(other GangSpec) bool {
@@ -215,6 +216,7 @@ func (e *Engine) gang(name string) *Gang {
 func (e *Engine) leaveQueue(g *Gang) {
 	if q := g.queue; q != nil {
 		g.setAssembling(false)
+		g.outdateReleases()
 		e.setCharge(g, quota.Charge{})
 		delete(q.gangs, g)
 		g.queue = nil
@@ -253,6 +255,7 @@ func (g *Gang) tally(p *Pod, sign int) {
 	}
 	if state.onNode() {
 		g.used.Add(p.spec.Shape.Request, int64(sign))
+		g.outdateReleases()
 	} else if state == Waiting {
 		g.waiting.Add(p.spec.Shape.Request, int64(sign))
 		if p.spec.Sociable {

@@ -35,6 +35,7 @@ type queue struct {
 	assembling int // admitted gangs whose pods are still being created
 	scouts     []*Gang
 	usedBy     map[int32]vector.Vector // by priority
+	ending     []release               // nil if it is out of date
 	share      float64
 	reported   bool
 }

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -45,20 +44,44 @@ func (e *Engine) yieldsQuota(g *Gang, at stage, amount vector.Vector) bool {
 
 // freesBy returns when declared run times free this much of the queue's quota, as far as they go.
 func (q *queue) freesBy(d vector.Dim, amount int64) (when time.Time) {
-	var pods []*Pod
-	for g := range q.gangs {
-		for p := range g.pods {
-			if p.spec.State.onNode() && !p.ends().IsZero() && p.spec.Shape.Request.At(d) > 0 {
-				pods = append(pods, p)
-			}
-		}
-	}
-	slices.SortFunc(pods, func(a, b *Pod) int { return cmp.Or(a.ends().Compare(b.ends()), podOrder(a, b)) })
-	for _, p := range pods {
+	for _, r := range q.releases() {
 		if amount <= 0 {
 			break
+		} else if freed := r.request.At(d); freed > 0 {
+			when, amount = r.at, amount-freed
 		}
-		when, amount = p.ends(), amount-p.spec.Shape.Request.At(d)
 	}
 	return when
+}
+
+// release is quota that comes free at a declared time.
+type release struct {
+	at      time.Time
+	request vector.Vector
+}
+
+// releases lists them in order. Every parked bucket may ask, so the list is kept until one of the queue's pods changes.
+func (q *queue) releases() []release {
+	if q.ending == nil {
+		q.ending = []release{}
+		for g := range q.gangs {
+			if len(g.used) == 0 {
+				continue
+			}
+			for p := range g.pods {
+				if at := p.ends(); p.spec.State.onNode() && !at.IsZero() {
+					q.ending = append(q.ending, release{at, p.spec.Shape.Request})
+				}
+			}
+		}
+		slices.SortFunc(q.ending, func(a, b release) int { return a.at.Compare(b.at) })
+	}
+	return q.ending
+}
+
+// outdateReleases is for when one of g's pods on a node changes, or g itself does.
+func (g *Gang) outdateReleases() {
+	if g.queue != nil && len(g.used) > 0 {
+		g.queue.ending = nil
+	}
 }
