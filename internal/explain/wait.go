@@ -46,10 +46,10 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 		text = "waiting to be admitted: " + w.Detail
 	case schedule.Incomplete:
 		if w.UnitKind != "" {
-			text = fmt.Sprintf("waiting for its pods: the gang needs %s of %s and has the pods for %d", count(w.Need, "subgroup"), w.UnitKind, w.Have)
+			text = fmt.Sprintf("waiting for its pods: the gang needs %s of %s and has the pods for %d", Count(w.Need, "subgroup"), w.UnitKind, w.Have)
 			break
 		}
-		text = fmt.Sprintf("waiting for its pods: the gang needs %s%s and has %d that can be scheduled", count(w.Need, "pod"), prefixed(" of task ", w.Role), w.Have)
+		text = fmt.Sprintf("waiting for its pods: the gang needs %s%s and has %d that can be scheduled", Count(w.Need, "pod"), prefixed(" of task ", w.Role), w.Have)
 	case schedule.NotAdmitted, schedule.OverQuota:
 		text = denial(w.Denial, queue, space)
 	case schedule.NoRoom:
@@ -64,6 +64,12 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 		text = "further pods are " + text
 	}
 	return Text(text)
+}
+
+// Details is what follows the Headline.
+func (t Text) Details() string {
+	_, details, _ := strings.Cut(string(t), ": ")
+	return details
 }
 
 func denial(d *quota.Denial, queue string, space *vector.Space) string {
@@ -101,11 +107,11 @@ func shortage(s *placement.Shortage, spare bool, space *vector.Space) string {
 	} else if s.Bounded {
 		fmt.Fprintf(&text, "it must fit in one HyperNode of tier %d or lower, and in the best, %s, ", s.Tier, s.Domain.Name)
 	}
-	request := amounts(s.Pod.Shape.Request, space)
+	request := Amounts(s.Pod.Shape.Request, space)
 	if spare {
 		fmt.Fprintf(&text, "the next pod (%s) has no room", request)
 	} else {
-		fmt.Fprintf(&text, "there is room for %d of the %s that the gang needs", s.Fit, count(s.Need, "pod"))
+		fmt.Fprintf(&text, "there is room for %d of the %s that the gang needs", s.Fit, Count(s.Need, "pod"))
 		fmt.Fprintf(&text, ", so it is %d short (%s each)", s.Need-s.Fit, request)
 	}
 	if s.Never {
@@ -131,11 +137,11 @@ func obstacles(s *placement.Shortage, space *vector.Space) string {
 		}
 		all = append(all, fmt.Sprintf("%d %s", o.Nodes, what))
 	}
-	return fmt.Sprintf("of %s, %s", count(s.Nodes, "node"), strings.Join(all, ", "))
+	return fmt.Sprintf("of %s, %s", Count(s.Nodes, "node"), strings.Join(all, ", "))
 }
 
-// amounts lists a request by resource name, which unlike Dim is the same after a restart.
-func amounts(request vector.Vector, space *vector.Space) string {
+// Amounts lists a request by resource name, which unlike Dim is the same after a restart.
+func Amounts(request vector.Vector, space *vector.Space) string {
 	var parts []string
 	for d, amount := range request.All {
 		if name := space.Name(d); d != vector.Pods {
@@ -149,7 +155,8 @@ func amounts(request vector.Vector, space *vector.Space) string {
 	return strings.Join(parts, ", ")
 }
 
-func count(n int, noun string) string {
+// Count is n and a noun, in the plural if need be.
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

@@ -39,7 +39,7 @@ func Workload(w *admission.Workload, space *vector.Space) Text {
 	}
 	text := fmt.Sprintf("%s %s: %s", NoFlavor, wait.PodSet, misfits(wait.Misfits, space))
 	if wait.Budget != "" {
-		text += "; " + wait.Budget + " protects workloads that it could preempt"
+		text += "; " + Budget(wait.Budget, w.ID) + " protects workloads that it could preempt"
 	}
 	if wait.Protected {
 		text += "; workloads that it could preempt are within their minimum run time"
@@ -48,6 +48,15 @@ func Workload(w *admission.Workload, space *vector.Space) Text {
 		text += "; it keeps being preempted in its turn, and will preempt again once some workload ends"
 	}
 	return Text(text)
+}
+
+// Budget names a disruption budget to the owner of a gang or a workload, unless it is another namespace's.
+func Budget(budget, waiter string) string {
+	namespace, _, namespaced := strings.Cut(waiter, "/")
+	if kind, key, _ := strings.Cut(budget, " "); namespaced && !strings.HasPrefix(key, namespace+"/") {
+		return "another team's " + kind
+	}
+	return budget
 }
 
 func misfits(all []admission.Misfit, space *vector.Space) string {
@@ -82,7 +91,7 @@ func lackOfRoom(room *admission.Room, space *vector.Space) string {
 		return "has no nodes"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "has room for %d of %s of %s", room.Fit, count(room.Need, "pod"), room.PodSet)
+	fmt.Fprintf(&text, "has room for %d of %s of %s", room.Fit, Count(room.Need, "pod"), room.PodSet)
 	if t := room.Topology; t != nil {
 		if t.Group != "" {
 			fmt.Fprintf(&text, " and the rest of group %s", t.Group)
