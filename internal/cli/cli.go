@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -11,9 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"fairlead.dev/fairlead/internal/cli/complete"
+	"fairlead.dev/fairlead/internal/cli/insight"
 	"fairlead.dev/fairlead/internal/cli/job"
 	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/cli/queue"
+	"fairlead.dev/fairlead/internal/cli/replay"
 	"fairlead.dev/fairlead/internal/cli/rollout"
 	"fairlead.dev/fairlead/internal/version"
 )
@@ -31,10 +35,16 @@ func Main(args []string) int {
 	}
 	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
 	root.AddCommand(managerCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
+	root.AddCommand(queue.TreeCommand(env), replay.Command(env), uiCommand(env))
+	root.AddCommand(insight.ExplainCommand(env), insight.PlanCommand(env), insight.SnapshotCommand(env))
+	complete.Install(root, env)
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, kit.Plain(line))
+		}
+		if _, objects := errors.AsType[insight.Objection](err); objects {
+			return 2
 		}
 		return 1
 	}

@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/crds"
+	"fairlead.dev/fairlead/internal/insight/desk"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
@@ -94,7 +95,7 @@ func CRDs(apis []string, namespace string) ([]*apiextensionsv1.CustomResourceDef
 	for _, d := range chosen {
 		groups = append(groups, d.groups...)
 	}
-	definitions := crds.For(groups...)
+	definitions := append(crds.For(groups...), desk.Definition())
 	for _, crd := range definitions {
 		metav1.SetMetaDataLabel(&crd.ObjectMeta, ownerLabel, ownerName)
 		if len(crd.Spec.Versions) > 1 {

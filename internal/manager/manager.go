@@ -22,6 +22,8 @@ import (
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/insight/answer"
+	"fairlead.dev/fairlead/internal/insight/desk"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -56,6 +58,7 @@ type manager struct {
 	webhooks   *webhook.Server
 	registrar  *webhook.Registrar
 	visibility *visibility.Server // nil unless configured
+	questions  *desk.Service
 	admitting  atomic.Bool
 	problem    atomic.Pointer[string] // nil once the leader is ready
 }
@@ -153,7 +156,8 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if slices.Contains(m.options.APIs, kueueAPI) {
 		m.rules = claim.NewRules(m.cluster, m.settings, slices.Contains(m.options.APIs, volcanoAPI))
 	}
-	var hooks []webhook.Hook
+	m.questions = desk.NewService(m.cluster, answer.Settings{APIs: m.options.APIs, Config: m.settings.Source, Namespace: m.options.Namespace, KruiseGates: m.options.KruiseGates})
+	hooks := m.questions.Hooks()
 	for _, d := range m.dialects {
 		hooks = append(hooks, d.hooks(m)...)
 	}
@@ -226,6 +230,9 @@ func (m *manager) lead(ctx context.Context) error {
 		if err := d.lead(ctx, m, core); err != nil {
 			return fmt.Errorf("starting %s: %w", d.name, err)
 		}
+	}
+	if err := m.questions.Lead(ctx); err != nil {
+		return fmt.Errorf("preparing for questions: %w", err)
 	}
 	if m.visibility != nil {
 		m.visibility.Lead(core)

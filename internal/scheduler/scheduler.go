@@ -87,9 +87,13 @@ func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 	nodes := kube.Watch[*corev1.Node](c)
 	nodes.Lend()
 	s.pods.Lend()
+	handle := filters.Handle{Clientset: c.Clientset, Informers: c.Informers}
+	if c.IsShadow() {
+		handle.Profile = "-shadow"
+	}
 	var err error
 	s.filters, err = filters.New(ctx, filters.Host{
-		Handle:    filters.Handle{Clientset: c.Clientset, Informers: c.Informers},
+		Handle:    handle,
 		Disturbed: func() { s.Update(s.disturbed) },
 	})
 	if err != nil {

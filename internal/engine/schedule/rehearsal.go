@@ -70,6 +70,7 @@ func (e *Engine) Rehearse(now time.Time, script Script) *Rehearsal {
 	e.ringAlarms()
 	e.measure()
 	e.reviewDirty()
+	e.outcome.Admitted = nil // they have pods already, and may be gone by the first Run
 	e.rehearsal = &Rehearsal{Now: now, e: e, script: script, began: now, journal: e.openJournal(), cues: heap.New(func(a, b cue) bool {
 		return a.at.Before(b.at) || a.at.Equal(b.at) && a.order < b.order
 	}, nil)}
@@ -170,7 +171,7 @@ func (r *Rehearsal) Evict(p *Pod) {
 // usual is true if that rests on Script.Usual.
 func (r *Rehearsal) Ends(p *Pod) (at time.Time, usual bool) {
 	if p.spec.State == Leaving {
-		return r.began.Add(2 * moment), false
+		return r.Expect(r.began), false
 	}
 	if at = p.ends(); at.IsZero() && r.script.Usual != nil && !p.spec.Lasting && !p.spec.Started.IsZero() {
 		if runTime := r.script.Usual(p); runTime > 0 {

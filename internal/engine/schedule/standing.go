@@ -114,3 +114,11 @@ func (e *Engine) Believe(gang string, stored Phase) {
 		g.admitted = stored >= Admitted
 	}
 }
+
+// Claimants returns the gangs that have a claim to nodes as they come free.
+func (e *Engine) Claimants() (gangs []*Gang) {
+	for _, c := range e.claims {
+		gangs = append(gangs, c.gang)
+	}
+	return gangs
+}

@@ -46,6 +46,8 @@ type Answer struct {
 	// Chain is the steps between submitting and running, in order.
 	Chain    []Link   `json:"chain,omitempty"`
 	Remedies []Remedy `json:"remedies,omitempty"`
+	// Untried counts the further changes that there was no time to simulate.
+	Untried int `json:"untried,omitempty"`
 }
 
 // Start is an estimate of when a subject starts, if nothing new arrives.

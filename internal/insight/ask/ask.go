@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -77,9 +78,14 @@ func (c *Client) ask(ctx context.Context, request answer.Request) (*answer.Reply
 	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
 		return nil, ErrNotServed
 	case err != nil:
+		if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok {
+			if _, own, passedOn := strings.Cut(refusal.ErrStatus.Message, "denied the request: "); passedOn {
+				refusal.ErrStatus.Message = own
+			}
+		}
 		return nil, err
 	case reply == nil || request.Settings && reply.Settings == nil || request.Explain != nil && reply.Answer == nil:
-		return nil, errors.New("the API server did not pass the question to the manager; see `fairlead status`")
+		return nil, errors.New("no manager answered the question; see `fairlead status`")
 	}
 	return question.Reply, nil
 }

@@ -10,7 +10,8 @@ import (
 // The API server shows webhooks no credentials. That is harmless for a hook
 // that only refuses and defaults, but not for one that tells its caller
 // something. Such a hook is Guarded: its address ends in a password, which
-// stands only in the registration.
+// stands only in the registration. A request goes on if the hook cannot be
+// reached, since the API server would otherwise quote the address to the caller.
 
 func (k keyring) password(slot string) string {
 	key := k[slot+".key"]

@@ -37,6 +37,9 @@ func (h Hook) registration(scope Scope, client registration.WebhookClientConfig,
 		AdmissionReviewVersions: []string{"v1"},
 		ReinvocationPolicy:      new(registration.IfNeededReinvocationPolicy),
 	}
+	if h.Guarded {
+		webhook.FailurePolicy = new(registration.Ignore)
+	}
 	if h.Once {
 		webhook.ReinvocationPolicy = new(registration.NeverReinvocationPolicy)
 	}

@@ -104,6 +104,9 @@ func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
 			refusal = apierrors.NewInternalError(err)
 		}
 		response.Result, outcome = &refusal.ErrStatus, "refused"
+		if apierrors.IsServiceUnavailable(refusal) {
+			w.Header().Set("Connection", "close") // the next connection may reach another replica
+		}
 	}
 	reviews.WithLabelValues(h.Name, outcome).Observe(time.Since(start).Seconds())
 	w.Header().Set("Content-Type", "application/json")

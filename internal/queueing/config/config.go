@@ -33,6 +33,8 @@ type Config struct {
 
 	// Unneeded lists the fields of the file that have no effect.
 	Unneeded []string `json:"-"`
+	// Source is the text of the file, if Load read one.
+	Source string `json:"-"`
 }
 
 // Fairlead is the section that Kueue does not have.

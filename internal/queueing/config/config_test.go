@@ -74,7 +74,7 @@ func TestFairSharingIsOnByItsBlockOrItsSwitch(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	plain := head2 + "manageJobsWithoutQueueName: true\n"
 	json := `{"apiVersion": "` + v1beta2 + `",` + "\n\t" + `"kind": "Configuration", "manageJobsWithoutQueueName": true}`
-	wrapped := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: any}\ndata:\n  other: x\n  " + configMapKey + ": |\n    " + strings.ReplaceAll(plain, "\n", "\n    ")
+	wrapped := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: any}\ndata:\n  other: x\n  " + ConfigMapKey + ": |\n    " + strings.ReplaceAll(plain, "\n", "\n    ")
 	for _, text := range []string{
 		"\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), "\ufeff---\n" + plain, "# note\n---\n" + plain + "---\n# end\n", json, "\ufeff" + json, wrapped,
 	} {

@@ -22,8 +22,8 @@ import (
 // maxSize is what a ConfigMap can hold.
 const maxSize = 1 << 20
 
-// configMapKey is where Kueue's own ConfigMap has the file.
-const configMapKey = "controller_manager_config.yaml"
+// ConfigMapKey is where Kueue's own ConfigMap has the file.
+const ConfigMapKey = "controller_manager_config.yaml"
 
 // Load reads a Configuration, or the ConfigMap that holds one, as YAML or JSON.
 // An empty path gives Default.
@@ -43,6 +43,7 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	c.Source = string(text)
 	return c, nil
 }
 
@@ -65,7 +66,7 @@ func Parse(text []byte) (*Config, error) {
 	if outer.Kind != "ConfigMap" {
 		return interpret(raw)
 	}
-	key := configMapKey
+	key := ConfigMapKey
 	if keys := slices.Collect(maps.Keys(outer.Data)); len(keys) == 1 {
 		key = keys[0]
 	}

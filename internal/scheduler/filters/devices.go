@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	resourceinformers "k8s.io/client-go/informers/resource/v1"
 	"k8s.io/dynamic-resource-allocation/deviceclass/extendedresourcecache"
 	"k8s.io/dynamic-resource-allocation/resourceslice/tracker"
 	"k8s.io/klog/v2"
@@ -32,7 +33,7 @@ func (f *Filters) watchDevices(ctx context.Context, h *handle, features *feature
 	options := tracker.Options{
 		EnableDeviceTaintRules:   slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Kind == "DeviceTaintRule" }),
 		EnableConsumableCapacity: features.EnableDRAConsumableCapacity,
-		SliceInformer:            kinds.ResourceSlices(),
+		SliceInformer:            sharedSlices{kinds.ResourceSlices()},
 	}
 	if options.EnableDeviceTaintRules {
 		options.TaintInformer = kinds.DeviceTaintRules()
@@ -54,6 +55,26 @@ func (f *Filters) watchDevices(ctx context.Context, h *handle, features *feature
 	f.ready = append(f.ready, classes.HasSynced, resourceSlices.HasSynced, claims.AddEventHandler(kube.OnAnyChange(disturbed)).HasSynced)
 	_, err = resourceSlices.AddEventHandler(kube.OnAnyChange(disturbed))
 	return err
+}
+
+// sharedSlices lets a second tracker use the index that the first has added.
+type sharedSlices struct {
+	resourceinformers.TypedResourceSliceInformer
+}
+
+func (s sharedSlices) TypedInformer() resourceinformers.ResourceSliceIndexInformer {
+	return sharedIndexes{s.TypedResourceSliceInformer.TypedInformer()}
+}
+
+type sharedIndexes struct {
+	resourceinformers.ResourceSliceIndexInformer
+}
+
+func (s sharedIndexes) AddTypedIndexers(indexers resourceinformers.ResourceSliceIndexers) error {
+	for name := range s.GetIndexer().GetIndexers() {
+		delete(indexers, name)
+	}
+	return s.ResourceSliceIndexInformer.AddTypedIndexers(indexers)
 }
 
 // DeviceResources lists, in order, the extended resources that a DeviceClass can supply.

@@ -15,6 +15,8 @@ import (
 type Handle struct {
 	Clientset kubernetes.Interface
 	Informers informers.SharedInformerFactory
+	// Profile tells apart the Filters that share Informers.
+	Profile string
 }
 
 // handle has the parts of fwk.Handle that the filter plugins call. The rest
@@ -30,7 +32,7 @@ func (h *handle) ClientSet() kubernetes.Interface                        { retur
 func (h *handle) SharedInformerFactory() informers.SharedInformerFactory { return h.host.Informers }
 func (h *handle) SnapshotSharedLister() fwk.SharedLister                 { return h.view }
 func (h *handle) SharedDRAManager() fwk.SharedDRAManager                 { return h.devices }
-func (*handle) ProfileName() string                                      { return "fairlead" }
+func (h *handle) ProfileName() string                                    { return "fairlead" + h.host.Profile }
 func (*handle) Parallelizer() fwk.Parallelizer                           { return inTurn{} }
 func (*handle) PodGroupManager() fwk.PodGroupManager                     { return nil }
 

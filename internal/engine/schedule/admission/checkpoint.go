@@ -31,6 +31,9 @@ func (e *Engine) Checkpoint() (restore func()) {
 	}
 }
 
+// Len counts the workloads.
+func (e *Engine) Len() int { return len(e.workloads) }
+
 // Examine has a waiting workload told its reason anew at the next Run, however deep in line it is.
 func (e *Engine) Examine(w *Workload) {
 	if w.place.Bucket != nil {

@@ -1,0 +1,159 @@
+// Package twin is a second scheduler that only rehearses. It is fed by the same
+// translation as the real one, from a shadow of the same cache, so a question
+// costs the real one nothing and gets the answer that it would give.
+package twin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	prioritylisters "k8s.io/client-go/listers/scheduling/v1"
+
+	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/batch/grant"
+	"fairlead.dev/fairlead/internal/batch/podgroup"
+	"fairlead.dev/fairlead/internal/insight/answer"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/core"
+	"fairlead.dev/fairlead/internal/queueing/core/demand"
+	"fairlead.dev/fairlead/internal/queueing/jobs"
+	"fairlead.dev/fairlead/internal/scheduler"
+)
+
+// Twin is for one goroutine at a time.
+type Twin struct {
+	scheduler.State
+	Shadow     *kube.Shadow
+	Scheduler  *scheduler.Scheduler
+	Pods       *kube.Store[*corev1.Pod]
+	Priorities prioritylisters.PriorityClassLister
+
+	// These are nil unless Volcano's API is on.
+	Groups *kube.Store[*schedulingv1beta1.PodGroup]
+	jobs   *kube.Store[*batchv1alpha1.Job]
+	// These are nil unless Kueue's is.
+	Queued  *kube.Store[*kueue.Workload]
+	Core    *core.Dry
+	Rules   *claim.Rules
+	Drafter *jobs.Drafter
+
+	ctx        context.Context
+	grants     grant.Source
+	pricer     *demand.Pricer
+	namespaces corelisters.NamespaceLister
+	history    *history
+	index
+}
+
+// New declares a twin of origin. It can be used once origin has started, and Prepare has returned.
+func New(ctx context.Context, origin *kube.Cluster, given answer.Settings) (*Twin, error) {
+	shadow, err := origin.Shadow()
+	if err != nil {
+		return nil, err
+	}
+	c := shadow.Cluster
+	t := &Twin{
+		ctx: ctx, Shadow: shadow, grants: grant.None{}, history: newHistory(),
+		Priorities: c.Informers.Scheduling().V1().PriorityClasses().Lister(), namespaces: c.Informers.Core().V1().Namespaces().Lister(),
+		pricer: demand.NewPricer(config.Resources{}, c.Informers),
+	}
+	if t.Scheduler, err = scheduler.New(ctx, c); err != nil {
+		return nil, err
+	}
+	t.Pods = kube.Watch[*corev1.Pod](c)
+	kube.Watch[*corev1.Pod](origin).OnChange(t.history.notePod)
+	volcano := slices.Contains(given.APIs, "volcano")
+	if slices.Contains(given.APIs, "kueue") {
+		if err := t.addKueue(given, volcano); err != nil {
+			return nil, err
+		}
+	}
+	if volcano {
+		t.Groups, t.jobs = kube.Watch[*schedulingv1beta1.PodGroup](c), kube.Watch[*batchv1alpha1.Job](c)
+		if _, err := podgroup.Setup(c, t.Scheduler, t.grants); err != nil {
+			return nil, err
+		}
+	}
+	if slices.Contains(given.APIs, "kruise") {
+		gates, err := settings.New(given.Namespace, given.KruiseGates)
+		if err != nil {
+			return nil, err
+		}
+		budget.Lead(c, gates, t.Scheduler)
+	}
+	t.declareIndexes()
+	return t, nil
+}
+
+func (t *Twin) addKueue(given answer.Settings, volcano bool) (err error) {
+	c, configured := t.Shadow.Cluster, config.Default()
+	if given.Config != "" {
+		if configured, err = config.Parse([]byte(given.Config)); err != nil {
+			return fmt.Errorf("the Kueue Configuration: %w", err)
+		}
+	}
+	if given.Namespace != "" {
+		configured.Spare(given.Namespace)
+	}
+	t.Queued, t.Rules = kube.Watch[*kueue.Workload](c), claim.NewRules(c, configured, volcano)
+	if t.Drafter = new(jobs.NewDrafter(c, t.Rules)); volcano {
+		t.grants = jobs.Grants(t.Rules)
+	}
+	kube.Watch[*kueue.Workload](c.Origin()).OnChange(t.history.noteWorkload)
+	t.Core, err = core.NewDry(t.Shadow, t.Scheduler, configured)
+	return err
+}
+
+// Prepare reads the cluster, as it is at now, for the first time.
+func (t *Twin) Prepare(now time.Time) error {
+	if !t.Scheduler.Prepare(t.ctx) {
+		return t.ctx.Err()
+	}
+	t.Shadow.CatchUp()
+	t.digest()
+	t.warm(now)
+	return nil
+}
+
+// CatchUp takes in what has changed in the cluster. No Trial may be under way.
+func (t *Twin) CatchUp() (changed bool) {
+	changed = t.Shadow.CatchUp()
+	t.digest()
+	return changed
+}
+
+// Refresh is CatchUp for when nobody asks, so that the next question finds little to do.
+func (t *Twin) Refresh(now time.Time) {
+	if t.CatchUp() {
+		t.warm(now)
+	}
+}
+
+func (t *Twin) warm(now time.Time) {
+	trial := t.Begin(now)
+	trial.Settle()
+	trial.End()
+}
+
+// feed brings the engine up to date with the shadow, and with all that is derived from it.
+func (t *Twin) feed() {
+	t.State = t.Scheduler.Absorb()
+	t.Shadow.Derive(t.ctx)
+	t.Scheduler.Absorb()
+}
+
+func (t *Twin) digest() {
+	if t.feed(); t.Core != nil {
+		t.Core.Reset()
+	}
+}
