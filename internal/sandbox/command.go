@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"fairlead.dev/fairlead/internal/cli"
+	"fairlead.dev/fairlead/internal/insight/snapshot"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/sandbox/child"
@@ -60,6 +61,7 @@ func Main(argv []string) int {
 
 func newCommand() *cobra.Command {
 	var o options
+	var from string
 	command := &cobra.Command{
 		Use:   "fairlead-sandbox",
 		Short: "Run Fairlead on an embedded Kubernetes with simulated nodes",
@@ -80,12 +82,22 @@ DIR/kubeconfig appears once everything is ready.
 				return errors.New("--dir is empty: leave it out to use a temporary folder")
 			case o.demo && o.noManager:
 				return errors.New("--demo needs the manager, so it cannot go with --no-manager")
+			case o.demo && from != "":
+				return errors.New("--demo needs an empty cluster, so it cannot go with --from")
 			case o.config != "" && o.noManager:
 				return errors.New("--config is for the manager, so it cannot go with --no-manager")
 			}
 			// A mistake in the file is better told now than after Kubernetes has started.
 			if _, err := config.Load(o.config); err != nil {
 				return fmt.Errorf("--config: %w", err)
+			}
+			if from != "" {
+				var err error
+				if o.snapshot, err = snapshot.Load(from); err != nil {
+					return fmt.Errorf("--from: %w", err)
+				} else if !o.nodesGiven {
+					o.nodes = 0
+				}
 			}
 			return run(command.Context(), o, command.OutOrStdout())
 		},
@@ -94,6 +106,7 @@ DIR/kubeconfig appears once everything is ready.
 	flags.StringVar(&o.dir, "dir", "", "keep the state in this folder, or reopen it (default: a temporary one, removed on exit)")
 	flags.IntVar(&o.nodes, "nodes", defaultNodes, "simulated nodes to create, each with 64 CPUs, 512 GiB and 8 GPUs")
 	flags.StringVar(&o.config, "config", "", "a Kueue Configuration file for the manager; it is not kept in --dir")
+	flags.StringVar(&from, "from", "", "start with the nodes, queues and jobs of this snapshot")
 	flags.BoolVar(&o.demo, "demo", false, "submit a few teams' jobs and show them being placed")
 	flags.BoolVar(&o.noManager, "no-manager", false, "run Kubernetes alone, without Fairlead")
 	flags.BoolVar(&o.noFsync, "no-fsync", false, "do not wait for the disk; a power cut may then damage --dir")
@@ -129,7 +142,7 @@ func (s *supervisor) printUsage() {
 	}
 	s.printf("\nUse the sandbox from another terminal:\n\n  export KUBECONFIG=%s\n  kubectl get nodes\n", path)
 	if !s.noManager {
-		s.printf("  fairlead queue list\n")
+		s.printf("  fairlead queues\n")
 	}
 	s.printf("\nPress Ctrl-C to stop it.\n")
 }

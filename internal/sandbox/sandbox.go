@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"fairlead.dev/fairlead/internal/insight/snapshot"
 	"fairlead.dev/fairlead/internal/sandbox/child"
 	"fairlead.dev/fairlead/internal/sandbox/demo"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
@@ -31,6 +32,7 @@ const startLimit = 5 * time.Minute
 type options struct {
 	dir        string
 	config     string
+	snapshot   *snapshot.Snapshot
 	nodes      int
 	nodesGiven bool
 	demo       bool
@@ -82,12 +84,23 @@ func (s *supervisor) serve(ctx context.Context) error {
 	if err := s.settleNodeCount(); err != nil {
 		return err
 	}
+	if s.snapshot != nil {
+		if err := s.revive(); err != nil {
+			return err
+		}
+	}
+	if _, err := os.Stat(s.folder.File(folder.SnapshotConfig)); err == nil && s.config == "" {
+		s.config = s.folder.File(folder.SnapshotConfig)
+	}
 	s.printf("Starting a sandbox in %s\n", s.folder.Path)
 	config, err := s.start(ctx)
 	if err != nil {
 		return err
 	}
 	s.printf("Ready in %.1f s.\n", time.Since(began).Seconds())
+	if err := s.serveDashboard(ctx, config); err != nil {
+		return err
+	}
 	if s.demo {
 		// A demo that cannot finish leaves a sandbox worth looking into.
 		if err := demo.Run(ctx, config, s.out); err != nil && ctx.Err() == nil {

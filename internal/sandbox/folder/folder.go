@@ -25,6 +25,8 @@ const (
 	ManagerLog        = "manager.log"
 	ClusterLock       = "cluster.lock"
 	Etcd              = "etcd"
+	Preload           = "preload.json"         // a snapshot's objects, until they are in etcd
+	SnapshotConfig    = "snapshot-config.yaml" // its Kueue Configuration
 
 	recordFile = "sandbox.json"
 	lockFile   = "sandbox.lock"

@@ -57,6 +57,9 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	if err := preload(ctx, o.Dir, etcd); err != nil {
+		return err
+	}
 	klog.InfoS("etcd is serving", "endpoint", endpoint)
 
 	// All three register their flags with one global registry, which must be
