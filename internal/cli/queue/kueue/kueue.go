@@ -80,7 +80,7 @@ func (k kind) narrow(cmd *cobra.Command) *cobra.Command {
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // kubectl's commands take no context
 		run(cmd, append([]string{k.resource().GroupResource().String()}, names...))
 	}
-	cmd.Long, cmd.Example, cmd.SuggestFor = "", "", nil
+	cmd.Long, cmd.Example, cmd.SuggestFor, cmd.ValidArgsFunction = "", "", nil, nil
 	for _, name := range []string{"filename", "kustomize", "recursive", "raw", "local"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			flag.Hidden = true
