@@ -16,9 +16,6 @@ import (
 	"fairlead.dev/fairlead/internal/scheduler"
 )
 
-// grain makes a far estimate up to a hundredth late, and its cost grow with the logarithm of the wait.
-const grain = 0.01
-
 // Trial is one course of events: the engine's rehearsal, and the controllers' part in it.
 type Trial struct {
 	*Twin
@@ -48,7 +45,7 @@ type Eviction struct {
 // Begin starts a trial, which must End before the twin does anything else.
 func (t *Twin) Begin(now time.Time) *Trial {
 	trial := &Trial{Twin: t, Began: now, Starts: map[answer.Subject]time.Time{}, victims: map[string]answer.Subject{}}
-	trial.Rehearsal = t.Rehearse(now, schedule.Script{React: trial.react, Replace: trial.replace, Usual: trial.usual, Grain: grain})
+	trial.Rehearsal = t.Rehearse(now, schedule.Script{React: trial.react, Replace: trial.replace, Usual: trial.usual, Grain: schedule.EstimateGrain})
 	return trial
 }
 
