@@ -120,7 +120,7 @@ func (s *supervisor) serve(ctx context.Context) error {
 		return err
 	}
 	s.printf("Ready in %.1f s.\n", time.Since(began).Seconds())
-	if err := s.serveDashboard(ctx, config); err != nil {
+	if err := s.serveDashboard(ctx, s.connection); err != nil {
 		return err
 	}
 	if s.demo {
