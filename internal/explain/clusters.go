@@ -37,11 +37,11 @@ func Clusters(d assign.Decision) Text {
 	var text string
 	switch f.Cause {
 	case assign.NoCluster:
-		text = "no cluster fits: the fleet has " + count(len(d.Rejected), "cluster")
+		text = "no cluster fits: the fleet has " + Count(len(d.Rejected), "cluster")
 	case assign.TooFew:
-		text = fmt.Sprintf("too few clusters fit: the spread by %s needs %s and there are %d", f.Spread, count(f.Need, "group"), f.Have)
+		text = fmt.Sprintf("too few clusters fit: the spread by %s needs %s and there are %d", f.Spread, Count(f.Need, "group"), f.Have)
 	case assign.NoRoom:
-		text = fmt.Sprintf("waiting for room: it needs %s and the clusters have room for %d", count(f.Need, "replica"), f.Have)
+		text = fmt.Sprintf("waiting for room: it needs %s and the clusters have room for %d", Count(f.Need, "replica"), f.Have)
 	case assign.NoFit:
 		text = "waiting for room: no cluster has nodes for all its pods at once"
 	}
