@@ -42,9 +42,9 @@ func Hooks(c *kube.Cluster, rules *claim.Rules, namespace string) []webhook.Hook
 // Lead declares the controllers.
 func Lead(ctx context.Context, c *kube.Cluster, loop *scheduler.Scheduler, rules *claim.Rules, namespace string) error {
 	jobs.Setup(c, rules)
-	pods.Setup(c, rules)
+	gated := pods.Setup(c, rules)
 	provisioning.Setup(c, rules)
-	multikueue.Setup(c, rules, namespace)
+	multikueue.Setup(c, rules, gated, namespace)
 	topology.Setup(c)
 	return errors.Join(
 		core.Setup(c, loop, rules.Config),

@@ -32,7 +32,7 @@ type file struct {
 // unneeded are the fields that configure Kueue's own process, or that Kueue no longer reads.
 var unneeded = []string{
 	"clientConnection", "controller", "health", "integrations.podOptions", "internalCertManagement", "leaderElection",
-	"metrics.bindAddress", "multiKueue.gcInterval", "pprofBindAddress", "queueVisibility", "visibilityServer", "webhook",
+	"metrics.bindAddress", "pprofBindAddress", "queueVisibility", "visibilityServer", "webhook",
 }
 
 // refused are the fields that ask for what Fairlead does not do.

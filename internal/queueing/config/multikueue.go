@@ -22,6 +22,8 @@ type MultiKueue struct {
 	Off bool `json:"-"`
 	// Origin labels what this manager makes in its workers.
 	Origin string `json:"origin"`
+	// GCInterval is how often workers are searched for jobs that nothing leads to. Zero means never.
+	GCInterval metav1.Duration `json:"gcInterval"`
 	// WorkerLostTimeout is how long a job is left with a worker that does not answer.
 	WorkerLostTimeout metav1.Duration       `json:"workerLostTimeout"`
 	DispatcherName    string                `json:"dispatcherName"`
@@ -43,12 +45,13 @@ type ExternalFramework struct {
 }
 
 var defaultMultiKueue = MultiKueue{
-	Origin: "multikueue", WorkerLostTimeout: metav1.Duration{Duration: 15 * time.Minute},
+	Origin: "multikueue", GCInterval: metav1.Duration{Duration: time.Minute}, WorkerLostTimeout: metav1.Duration{Duration: 15 * time.Minute},
 	DispatcherName: AllAtOnce, Incremental: IncrementalDispatcher{StepSize: 3},
 }
 
 func (m *MultiKueue) check(path *field.Path) field.ErrorList {
 	problems := append(checkDuration(path.Child("workerLostTimeout"), &m.WorkerLostTimeout), validation.IsDomainPrefixedPath(path.Child("dispatcherName"), m.DispatcherName)...)
+	problems = append(problems, checkDuration(path.Child("gcInterval"), &m.GCInterval)...)
 	if m.Origin == "" || len(content.IsLabelValue(m.Origin)) > 0 {
 		problems = append(problems, field.Invalid(path.Child("origin"), m.Origin, "must be a label's value, and not empty"))
 	}

@@ -3,13 +3,16 @@ package multikueue
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
-	"fairlead.dev/fairlead/internal/queueing/claim"
+	"fairlead.dev/fairlead/internal/queueing/pods"
 )
 
 // reconcile brings what the worker has of one Workload in line, and notes any failure for the check's message.
@@ -48,7 +51,12 @@ func (w *worker) converge(ctx context.Context, key kube.Key) error {
 	wanted := w.manager.wants(wl, w.Name)
 	if !exists && (!wanted || wl.Status.ClusterName == "") {
 		for watched, orphan := range w.eachJob(key) {
-			return watched.Delete(ctx, orphan) // its going leads back here
+			if err := remove(ctx, watched.Client, orphan); err != nil {
+				return err
+			}
+		}
+		if w.has(key) {
+			return nil // its going leads back here
 		}
 	}
 	if !wanted {
@@ -95,18 +103,66 @@ func (w *worker) sweep(ctx context.Context) error {
 	return err
 }
 
-// withdraw asks the worker itself for the job: a cache could lack one whose creation went unanswered.
-func (w *worker) withdraw(ctx context.Context, offered *kueue.Workload) error {
-	if kind := w.manager.kinds[schema.ParseGroupKind(offered.Annotations[jobKindAnnotation])]; kind != nil && offered.Annotations[jobNameAnnotation] != "" {
-		client := kube.ClientOf(w.Cluster, claim.ResourceOf(kind.Row))
-		job, err := client.Fetch(ctx, offered.Namespace, offered.Annotations[jobNameAnnotation])
-		if kube.UnlessGone(err) != nil {
-			return err
+// searchPatience bounds one search, so that a worker that has hung is searched again when it returns.
+const searchPatience = time.Minute
+
+// search finds jobs whose copy went while no manager was watching. Once a kind is watched, its orphans are deleted on sight.
+func (w *worker) search(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, searchPatience)
+	defer cancel()
+	for _, kind := range w.manager.resources {
+		if _, watched := w.jobs.Load(kind); watched || !w.Answering() {
+			continue
 		}
-		if err == nil && job.GetLabels()[kueue.MultiKueueOriginLabel] == w.manager.settings.Origin && workloadOf(job) == kube.KeyOf(offered) {
-			if err := w.jobsOf(kind).Delete(ctx, job); err != nil || len(job.GetFinalizers()) > 0 {
-				return err // its going leads back here
-			}
+		// A worker need not serve every kind, nor let it be read.
+		if found, _ := w.fetchAll(ctx, kind, "", "0"); len(found) > 0 {
+			w.jobsOf(kind)
+		}
+	}
+}
+
+func (w *worker) fetchAll(ctx context.Context, kind kube.Resource, namespace, version string) ([]*kube.Unstructured, error) {
+	return kube.ClientOf(w.Cluster, kind).FetchAll(ctx, namespace, metav1.ListOptions{LabelSelector: w.manager.ours().Labels, ResourceVersion: version})
+}
+
+// remaining returns what the worker has of a copy's job. Only the worker itself can say that
+// nothing is left: a cache could lack an object whose creation went unanswered.
+func (w *worker) remaining(ctx context.Context, kind kube.Resource, offered *kueue.Workload) (found []*kube.Unstructured, err error) {
+	if cached, known := w.made(kind, kube.KeyOf(offered)); known && len(cached) > 0 {
+		return cached, nil
+	}
+	if name := offered.Annotations[jobNameAnnotation]; name != "" {
+		job, err := kube.ClientOf(w.Cluster, kind).Fetch(ctx, offered.Namespace, name)
+		if err != nil {
+			return nil, kube.UnlessGone(err)
+		}
+		found = append(found, job)
+	} else if kind == pods.Resource {
+		found, err = w.fetchAll(ctx, kind, offered.Namespace, "")
+	}
+	return slices.DeleteFunc(found, func(job *kube.Unstructured) bool {
+		return job.GetLabels()[kueue.MultiKueueOriginLabel] != w.manager.settings.Origin || workloadOf(job) != kube.KeyOf(offered)
+	}), err
+}
+
+// remove deletes a job or a pod. The worker would keep a pod, to count its end, for as long as its group lasts.
+func remove(ctx context.Context, there *remoteClient, obj *kube.Unstructured) error {
+	if err := there.SetFinalizer(ctx, obj, kueue.PodFinalizer, false); err != nil || obj.GetDeletionTimestamp() != nil {
+		return err
+	}
+	return there.Delete(ctx, obj)
+}
+
+// withdraw deletes a copy's job, and the copy once that is gone.
+func (w *worker) withdraw(ctx context.Context, offered *kueue.Workload) error {
+	if kind, known := w.manager.resources[schema.ParseGroupKind(offered.Annotations[jobKindAnnotation])]; known {
+		left, err := w.remaining(ctx, kind, offered)
+		if err != nil {
+			return err
+		} else if len(left) > 0 { // their going leads back here
+			return kube.Each(ctx, left, func(ctx context.Context, obj *kube.Unstructured) error {
+				return remove(ctx, w.jobsOf(kind).Client, obj)
+			})
 		}
 	}
 	if err := w.copies.SetFinalizer(ctx, offered, kueue.ResourceInUseFinalizer, false); err != nil {

@@ -25,7 +25,7 @@ type errand struct {
 	*manager
 	wl    *kueue.Workload
 	check *kueue.AdmissionCheck
-	job   *job
+	job   job
 }
 
 // dispatch takes one step. Each write calls for the next.
@@ -53,6 +53,8 @@ func (m *manager) dispatch(ctx context.Context, key kube.Key) error {
 		err = e.supervise(ctx)
 	case e.settled():
 		err = nil
+	case state.Admitted(wl) && wl.Status.ClusterName == "" && (refused || m.gated.Unit(wl) != nil):
+		err = e.answer(ctx, kueue.CheckStateReady, "It was running here before its queue had this check", nil)
 	case refused:
 		err = e.answer(ctx, kueue.CheckStateRejected, string(why), nil)
 	case e.job == nil:
@@ -100,7 +102,7 @@ func (e errand) reclaim(ctx context.Context, holder string) error {
 	}
 	// Its quota here is given up only when the job has no pods.
 	if e.job != nil {
-		if err := e.job.setStatus(ctx, e.job.stopped()); err != nil {
+		if err := e.job.stop(ctx); err != nil {
 			return err
 		}
 	}
@@ -125,7 +127,11 @@ func (e errand) seek(ctx context.Context) error {
 	key := kube.KeyOf(e.wl)
 	listed, fault := e.workersOf(e.check)
 	nominated, again := nominate(e.settings, listed, e.wl.Status.NominatedClusterNames, e.active, time.Since(state.True(e.wl, kueue.WorkloadQuotaReserved).LastTransitionTime.Time))
-	if again > 0 {
+	if leader, follows := e.leader(); follows && leader == "" {
+		return e.answer(ctx, kueue.CheckStatePending, "Waiting for a worker to admit the first replica", func(wl *kueue.Workload) bool { return place(wl, "", nil) })
+	} else if follows {
+		nominated = []string{leader}
+	} else if again > 0 {
 		e.dispatcher.EnqueueAfter(key, again)
 	}
 	reasons := []string{cmp.Or(fault, "Waiting for a worker to admit it")}
@@ -152,6 +158,15 @@ func (e errand) seek(ctx context.Context) error {
 		}
 	}
 	return e.answer(ctx, kueue.CheckStatePending, strings.Join(reasons, "; "), func(wl *kueue.Workload) bool { return place(wl, "", nominated) })
+}
+
+// leader returns the worker, if it has one, of the Workload that this one must follow.
+func (e errand) leader() (worker string, follows bool) {
+	r, ok := e.job.(*replica)
+	if follows = ok && r.Index > 0; follows && r.First != nil {
+		worker = r.First.Status.ClusterName
+	}
+	return worker, follows
 }
 
 // nominate returns the workers to offer a Workload to when it has waited so long, and when to ask again.
@@ -203,6 +218,9 @@ func (e errand) choose(ctx context.Context, name, trouble string) error {
 func (e errand) supervise(ctx context.Context) error {
 	key, name := kube.KeyOf(e.wl), e.wl.Status.ClusterName
 	retry := func(why string) error { return e.answer(ctx, kueue.CheckStateRetry, "The worker "+name+" "+why, nil) }
+	if leader, follows := e.leader(); follows && leader != name {
+		return retry("no longer has the first replica")
+	}
 	w := e.synced(name)
 	if w == nil {
 		if e.lost(name, key) {
@@ -210,24 +228,20 @@ func (e errand) supervise(ctx context.Context) error {
 		}
 		return nil
 	}
-	remote, known := w.cachedJob(e.job.kind, key)
+	made, known := w.made(e.job.resource(), key)
 	if !known {
 		return nil // it may have finished
-	} else if remote != nil {
-		finished := e.job.kind.Row.Finished(remote.Object) != nil
-		if err := e.job.mirror(ctx, remote); err != nil || finished {
-			return err
-		}
 	}
 	offered := w.current(e.wl)
+	if done, err := e.job.mirror(ctx, offered, made); err != nil || done {
+		return err
+	}
 	if offered == nil {
 		return retry("no longer has its Workload")
 	}
 	switch end := state.True(offered, kueue.WorkloadFinished); {
 	case end != nil && end.Reason == kueue.ReasonOwnerNotFound:
 		return retry("no longer has its job")
-	case end != nil && remote != nil && (end.Reason == kueue.ReasonSucceeded || end.Reason == kueue.ReasonFailed):
-		return nil // the job's last status is on its way
 	case end != nil:
 		_, err := e.workloads.Report(ctx, e.wl, func(wl *kueue.Workload) bool {
 			return state.Finish(wl, end.Reason, "In "+name+": "+end.Message, time.Now())
@@ -240,7 +254,7 @@ func (e errand) supervise(ctx context.Context) error {
 	case e.wl.Annotations[holderAnnotation] != name:
 		return e.hold(ctx, fmt.Sprintf("%q", name))
 	}
-	if remote == nil {
+	if len(made) == 0 {
 		w.prompt(key)
 	}
 	return e.choose(ctx, name, w.obstacle(key, nil))

@@ -27,12 +27,12 @@ import (
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
+	"fairlead.dev/fairlead/internal/queueing/pods"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
 
 const (
-	// holderAnnotation names, on a Workload here, the worker that may have its job.
-	holderAnnotation = "fairlead.dev/multikueue-worker"
+	holderAnnotation = state.WorkerAnnotation
 	// roundAnnotation says which reservation a copy was made for.
 	roundAnnotation = "fairlead.dev/multikueue-round"
 	// routeAnnotation names, on a copy and its job, the MultiKueueCluster that sent them. Several may lead to one cluster.
@@ -40,10 +40,15 @@ const (
 	// A copy names its job, so that the job can be deleted when nothing is left of it here.
 	jobKindAnnotation = "fairlead.dev/multikueue-job-kind"
 	jobNameAnnotation = "fairlead.dev/multikueue-job-name"
+	// These say which pod or parent here one in a worker stands for. Kueue's workers need the first to find a parent's Workloads.
+	originUIDAnnotation        = kueue.KeyPrefix + "multikueue-origin-uid"
+	originGenerationAnnotation = "fairlead.dev/multikueue-origin-generation"
 )
 
 type manager struct {
-	settings  config.MultiKueue
+	settings config.MultiKueue
+	// timed says that a Workload is evicted unless its pods are reported ready.
+	timed     bool
 	cluster   *kube.Cluster
 	namespace string
 	pool      *member.Pool
@@ -53,6 +58,9 @@ type manager struct {
 	configs   *kube.Store[*kueue.MultiKueueConfig]
 	clusters  *kube.Store[*kueue.MultiKueueCluster]
 	kinds     map[schema.GroupKind]*jobs.Delegable
+	gated     pods.Delegator
+	// resources has all the kinds that are made in workers, but for Workloads.
+	resources map[schema.GroupKind]kube.Resource
 	// checkedBy finds the Workloads that have quota and an entry for a check, and held those that name a worker.
 	checkedBy, held func(string) []*kueue.Workload
 
@@ -63,7 +71,7 @@ type manager struct {
 }
 
 // Setup declares the controllers. The workers' Secrets are in namespace.
-func Setup(c *kube.Cluster, rules *claim.Rules, namespace string) {
+func Setup(c *kube.Cluster, rules *claim.Rules, gated pods.Delegator, namespace string) {
 	if rules.Config.MultiKueue.Off {
 		return
 	}
@@ -71,6 +79,13 @@ func Setup(c *kube.Cluster, rules *claim.Rules, namespace string) {
 		settings: rules.Config.MultiKueue, cluster: c, namespace: namespace, pool: member.For(c),
 		workloads: claim.NewWorkloads(rules), checks: kube.Watch[*kueue.AdmissionCheck](c), kinds: jobs.Delegables(c, rules),
 		configs: kube.Watch[*kueue.MultiKueueConfig](c), clusters: kube.Watch[*kueue.MultiKueueCluster](c),
+		gated: gated, timed: rules.Config.WaitForPodsReady != nil, resources: map[schema.GroupKind]kube.Resource{},
+	}
+	for name, kind := range m.kinds {
+		m.resources[name] = claim.ResourceOf(kind.Row)
+	}
+	for _, resource := range gated.Resources() {
+		m.resources[resource.GroupKind()] = resource
 	}
 	m.dispatcher = kube.NewController(c, "multikueue", kube.Parallelism/2, m.dispatch)
 	m.connector = kube.NewController(c, "multikueue-clusters", 4, m.connect)
@@ -96,20 +111,24 @@ func Setup(c *kube.Cluster, rules *claim.Rules, namespace string) {
 }
 
 func (m *manager) listen() {
+	ownedBy := m.workloads.ByController()
 	m.workloads.OnChange(func(old, current *kueue.Workload) {
 		for _, wl := range []*kueue.Workload{old, current} {
-			if wl == nil || len(wl.Status.AdmissionChecks) == 0 && wl.Annotations[holderAnnotation] == "" {
-				continue
+			if wl != nil && (len(wl.Status.AdmissionChecks) > 0 || wl.Annotations[holderAnnotation] != "") {
+				m.touchWorkload(wl)
 			}
-			m.dispatcher.Enqueue(kube.KeyOf(wl))
-			for _, name := range append([]string{wl.Status.ClusterName}, wl.Status.NominatedClusterNames...) {
-				if w := m.worker(name); w != nil {
-					w.queue.Enqueue(kube.KeyOf(wl))
-				}
+		}
+		// The replicas of a parent follow the first.
+		if old == nil || old.Annotations[kueue.ComponentWorkloadIndexAnnotation] != "0" || current != nil && current.Status.ClusterName == old.Status.ClusterName {
+			return
+		}
+		for _, ref := range old.OwnerReferences {
+			for _, wl := range ownedBy(&metav1.ObjectMeta{Namespace: old.Namespace, UID: ref.UID}) {
+				m.dispatcher.Enqueue(kube.KeyOf(wl))
 			}
 		}
 	})
-	ownedBy := m.workloads.ByController()
+	m.gated.OnChange(m.touchWorkload)
 	for _, kind := range m.kinds {
 		kind.OnChange(func(job kube.Object) {
 			for _, wl := range ownedBy(job) {
@@ -132,6 +151,15 @@ func (m *manager) listen() {
 			}
 		}
 	})
+}
+
+func (m *manager) touchWorkload(wl *kueue.Workload) {
+	m.dispatcher.Enqueue(kube.KeyOf(wl))
+	for _, name := range append([]string{wl.Status.ClusterName}, wl.Status.NominatedClusterNames...) {
+		if w := m.worker(name); w != nil {
+			w.queue.Enqueue(kube.KeyOf(wl))
+		}
+	}
 }
 
 // touch has a check, which may be nil, and its Workloads looked at again.
@@ -200,40 +228,4 @@ func (m *manager) wants(wl *kueue.Workload, worker string) bool {
 	}
 	listed, _ := m.workersOf(check)
 	return slices.Contains(listed, worker)
-}
-
-// job is the job that a Workload stands for.
-type job struct {
-	*kube.Unstructured
-	kind *jobs.Delegable
-}
-
-// refusal says why a Workload can never run in a worker.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-// jobOf returns nil while the job is not in the cache.
-func (m *manager) jobOf(wl *kueue.Workload) (*job, error) {
-	owner := metav1.GetControllerOfNoCopy(wl)
-	switch {
-	case owner == nil && len(wl.OwnerReferences) == 0:
-		return nil, nil // it is prebuilt, and its job is yet to come
-	case owner == nil:
-		owner = &wl.OwnerReferences[0]
-	}
-	kind := m.kinds[claim.KindOf(owner)]
-	if kind == nil {
-		return nil, refusal(fmt.Sprintf("MultiKueue cannot run a %s", claim.KindOf(owner)))
-	}
-	obj, err := kind.Get(kube.Key{Namespace: wl.Namespace, Name: owner.Name}, owner.UID)
-	switch {
-	case obj == nil || err != nil:
-		return nil, err
-	case kind.ManagedBy.Get(obj.Object) != kueue.MultiKueueControllerName:
-		return nil, refusal(fmt.Sprintf("The job's %s must be %s, or it would also run here; create the job again, now that its queue exists", kind.ManagedBy, kueue.MultiKueueControllerName))
-	case claim.Elastic(obj):
-		return nil, refusal(fmt.Sprintf("MultiKueue cannot run a job that has the annotation %s", kueue.ElasticJobAnnotation))
-	}
-	return &job{obj, kind}, nil
 }

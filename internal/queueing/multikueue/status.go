@@ -7,6 +7,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -18,9 +19,9 @@ func statusOf(obj *kube.Unstructured) workload.Object {
 	return status
 }
 
-func (j *job) isBatchJob() bool { return j.kind.Row.Name() == workload.BatchJob }
+func (j *managedJob) isBatchJob() bool { return j.kind.Row.Name() == workload.BatchJob }
 
-func (j *job) setStatus(ctx context.Context, status workload.Object) error {
+func (j *managedJob) setStatus(ctx context.Context, status workload.Object) error {
 	// The first end stands: the API server lets a batch Job have no other.
 	if j.kind.Row.Finished(j.Object) != nil || workload.SameStatus(j.Object["status"], status) {
 		return nil
@@ -28,10 +29,20 @@ func (j *job) setStatus(ctx context.Context, status workload.Object) error {
 	return j.kind.SetStatus(ctx, j.Unstructured, status)
 }
 
-// mirror gives the job the status that it has in its worker. While it is
+func (j *managedJob) mirror(ctx context.Context, offered *kueue.Workload, made []*kube.Unstructured) (done bool, err error) {
+	if len(made) == 0 {
+		return false, nil
+	}
+	finished := j.kind.Row.Finished(made[0].Object) != nil
+	// If the copy has ended first, the job's last status is on its way.
+	return finished || ranToItsEnd(offered), j.takeStatus(ctx, made[0], finished)
+}
+
+func (j *managedJob) stop(ctx context.Context) error { return j.setStatus(ctx, j.stopped()) }
+
+// takeStatus gives the job the status that it has in its worker. While it is
 // suspended here its templates are still to change, which a start would prevent.
-func (j *job) mirror(ctx context.Context, remote *kube.Unstructured) error {
-	finished := j.kind.Row.Finished(remote.Object) != nil
+func (j *managedJob) takeStatus(ctx context.Context, remote *kube.Unstructured, finished bool) error {
 	if j.kind.Row.Suspended(j.Object) && !finished {
 		return nil
 	}
@@ -67,7 +78,7 @@ func continueBatchStatus(status, before workload.Object, finished bool) {
 }
 
 // stopped returns the status of the job once its pods are gone.
-func (j *job) stopped() workload.Object {
+func (j *managedJob) stopped() workload.Object {
 	status := statusOf(j.Unstructured)
 	for key, value := range status {
 		if j.isBatchJob() && key != "active" && key != "ready" && key != "terminating" {

@@ -2,16 +2,17 @@ package multikueue
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/member"
 	"fairlead.dev/fairlead/internal/queueing/claim"
-	"fairlead.dev/fairlead/internal/queueing/jobs"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
 
@@ -22,7 +23,7 @@ type worker struct {
 	queue   *kube.Controller
 	copies  *member.Watched[*kueue.Workload]
 
-	jobs     sync.Map // of a function that returns a *remoteJobs, by *jobs.Delegable
+	jobs     sync.Map // of a function that returns a *remoteJobs, by kube.Resource
 	troubles sync.Map // of the last failure's text, by kube.Key
 
 	// spell counts the times that the cache has lost or found the cluster.
@@ -30,6 +31,8 @@ type worker struct {
 	sweeping sync.Mutex
 	swept    int64 // the last spell in which all stale copies were deleted
 }
+
+type remoteClient = kube.Client[*kube.Unstructured]
 
 // remoteJobs is a worker's jobs of one kind that came from this manager.
 type remoteJobs struct {
@@ -45,6 +48,9 @@ func (m *manager) employ(connection *member.Member) {
 	w := &worker{Member: connection, manager: m, copies: member.Watch[*kueue.Workload](connection, m.ours()), swept: -1}
 	w.queue = connection.NewController("multikueue", kube.Parallelism/3, w.reconcile)
 	m.workers.Store(w.Name, w)
+	if interval := m.settings.GCInterval.Duration; interval > 0 {
+		go wait.UntilWithContext(connection.Context(), w.search, interval)
+	}
 	w.copies.OnChange(func(old, current *kueue.Workload) { w.touch(kube.KeyOf(kube.Either(old, current))) })
 	w.copies.OnSync(func() {
 		w.spell.Add(1)
@@ -104,25 +110,30 @@ func workloadOf(job metav1.Object) kube.Key {
 }
 
 // jobsOf starts to watch a kind when it is first needed.
-func (w *worker) jobsOf(kind *jobs.Delegable) *remoteJobs {
+func (w *worker) jobsOf(kind kube.Resource) *remoteJobs {
 	once, _ := w.jobs.LoadOrStore(kind, sync.OnceValue(func() *remoteJobs {
-		watched := member.Follow(w.Member, claim.ResourceOf(kind.Row), w.manager.ours())
-		byWorkload := watched.Index("workload", func(job *kube.Unstructured) []string { return []string{workloadOf(job).String()} })
+		watched := member.Follow(w.Member, kind, w.manager.ours())
+		byWorkload := watched.Index("workload", func(job *kube.Unstructured) []string {
+			if claim.Prebuilt(job) == "" {
+				return nil // it has only inherited the label from a job
+			}
+			return []string{workloadOf(job).String()}
+		})
 		watched.OnChange(func(old, current *kube.Unstructured) { w.touch(workloadOf(kube.Either(old, current))) })
-		watched.OnSync(func() { w.manager.touchWorker(w.Name) })
+		watched.OnSync(func() {
+			w.manager.touchWorker(w.Name)
+			w.review()
+		})
 		return &remoteJobs{watched, byWorkload}
 	}))
 	return once.(func() *remoteJobs)()
 }
 
-// cachedJob returns the job of a Workload, or nil; known is false while the cache cannot tell.
-func (w *worker) cachedJob(kind *jobs.Delegable, key kube.Key) (job *kube.Unstructured, known bool) {
+// made returns the objects of a Workload's job; known is false while the cache cannot tell.
+func (w *worker) made(kind kube.Resource, key kube.Key) (objects []*kube.Unstructured, known bool) {
 	watched := w.jobsOf(kind)
 	known = watched.Err() == nil
-	if found := watched.byWorkload(key.String()); len(found) > 0 && w.tends(found[0]) {
-		job = found[0]
-	}
-	return job, known
+	return slices.DeleteFunc(watched.byWorkload(key.String()), func(obj *kube.Unstructured) bool { return !w.tends(obj) }), known
 }
 
 // eachJob visits the cached jobs, of any kind, that were made for a Workload.

@@ -88,11 +88,18 @@ func addressOf(wl *kueue.Workload) (address, bool) {
 	if wl.Annotations[kueue.IsGroupWorkloadAnnotation] != "true" {
 		return address{}, false
 	}
-	for _, ref := range wl.OwnerReferences {
-		for _, p := range parents {
-			if p.replicas != nil && claim.KindOf(&ref) == p.resource.GroupKind() {
-				return p.address(wl.Namespace, ref.Name, cmp.Or(wl.Annotations[kueue.ComponentWorkloadIndexAnnotation], "0"))
+	index := cmp.Or(wl.Annotations[kueue.ComponentWorkloadIndexAnnotation], "0")
+	for _, p := range parents {
+		if p.replicas == nil {
+			continue
+		}
+		for _, ref := range wl.OwnerReferences {
+			if claim.KindOf(&ref) == p.resource.GroupKind() {
+				return p.address(wl.Namespace, ref.Name, index)
 			}
+		}
+		if sent(wl) && wl.Annotations[kueue.JobOwnerGVKAnnotation] == p.resource.String() {
+			return p.address(wl.Namespace, wl.Annotations[kueue.JobOwnerNameAnnotation], index)
 		}
 	}
 	return address{namespace: wl.Namespace, form: group, name: wl.Name}, true

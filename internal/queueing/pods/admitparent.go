@@ -66,7 +66,7 @@ func (a parentAdmission) admit(ctx context.Context, request webhook.Request[*kub
 
 func (p *parent) check(obj *kube.Unstructured, templates []workload.PodSet) field.ErrorList {
 	problems := claim.Check(obj, false)
-	if claim.Prebuilt(obj) != "" {
+	if claim.Prebuilt(obj) != "" && !sent(obj) {
 		problems = append(problems, field.Forbidden(field.NewPath("metadata"), kueue.PrebuiltWorkloadNameKey+" is not supported on this kind"))
 	}
 	for _, t := range templates {

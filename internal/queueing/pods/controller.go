@@ -41,11 +41,12 @@ type controller struct {
 	parents map[*parent]func(kube.Key) *kube.Unstructured
 	// blocked holds the keys of units that wait for a priority class or a flavor.
 	blocked sync.Map
+	stepped func(*kueue.Workload)
 }
 
 // Setup declares the controller. It runs whichever frameworks are on, because
 // pods queued under an earlier configuration still have gates and finalizers.
-func Setup(cluster *kube.Cluster, rules *claim.Rules) {
+func Setup(cluster *kube.Cluster, rules *claim.Rules) Delegator {
 	c := &controller{
 		cluster: cluster, rules: rules, pods: kube.Watch[*corev1.Pod](cluster), workloads: claim.NewWorkloads(rules),
 		usher: topology.NewUsher(cluster), census: census{rosters: map[kube.Key]roster{}}, parents: map[*parent]func(kube.Key) *kube.Unstructured{},
@@ -63,6 +64,7 @@ func Setup(cluster *kube.Cluster, rules *claim.Rules) {
 			c.queue.Enqueue(key.(kube.Key))
 		}
 	})
+	return Delegator{c}
 }
 
 func (c *controller) watchWorkloads() {
@@ -187,6 +189,9 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	if !s.recheck.IsZero() {
 		c.queue.EnqueueAfter(key, time.Until(s.recheck))
 	}
+	if wl := s.workload; wl != nil && len(wl.Status.AdmissionChecks) > 0 && c.stepped != nil {
+		defer c.stepped(wl)
+	}
 	return s.apply(ctx)
 }
 
@@ -207,6 +212,14 @@ func (s *step) findReplica(ctx context.Context) (err error) {
 	for _, wl := range claimed {
 		if ownedBy(wl, obj) {
 			s.workload = wl
+		} else if len(wl.OwnerReferences) == 0 { // a manager has sent it ahead of its parent
+			if sent(obj) {
+				adopted := wl.DeepCopy()
+				claim.Own(adopted, obj, p.resource.GroupVersionKind)
+				if s.workload, err = s.workloads.Update(ctx, adopted); err != nil {
+					return err
+				}
+			}
 		} else if err := s.workloads.Discard(ctx, wl); err != nil { // it is an earlier namesake's
 			return err
 		}

@@ -76,7 +76,7 @@ func (d *decision) withoutWorkload() {
 	d.pods = d.pods.at(waiting)
 	if d.prebuilt() {
 		d.complain(reasonCompose, "The prebuilt Workload does not exist")
-	} else if !d.retired() && !d.scaledToZero() {
+	} else if !d.retired() && !d.scaledToZero() && (d.order == nil || !sent(d.order.parent)) {
 		if d.sets = d.compose(); d.form == replica {
 			d.lead = d.order.parent
 		} else if d.sets != nil {
@@ -107,7 +107,7 @@ func (d *decision) withWorkload() {
 
 	if evicted := state.True(d.wl, kueue.WorkloadEvicted); evicted != nil {
 		d.stopAll(d.pods.at(starting, ready), reasonEvicted+evicted.Reason, evicted.Message)
-		if !d.active {
+		if !d.active && !state.Away(d.wl) {
 			state.Release(d.wl, d.now)
 		}
 	} else if !state.Admitted(d.wl) {
@@ -117,7 +117,7 @@ func (d *decision) withWorkload() {
 	if current && d.form == group {
 		d.settleGroup()
 	}
-	if current && state.MayRun(d.wl) {
+	if current && state.MayRun(d.wl) && !state.Away(d.wl) {
 		d.fill()
 	}
 	if d.form == group {
@@ -125,7 +125,8 @@ func (d *decision) withWorkload() {
 	}
 	d.keepOwned()
 	d.expire()
-	if d.config.WaitForPodsReady != nil {
+	// MultiKueue reports on a replica that is away, whose pods there are not these.
+	if d.config.WaitForPodsReady != nil && (d.form != replica || !state.Away(d.wl)) {
 		d.reportReady()
 	}
 }
@@ -185,7 +186,7 @@ func (d *decision) keepCurrent() bool {
 
 	sets, stale := d.wl.Spec.PodSets, d.stale()
 	switch {
-	case d.active:
+	case d.active, state.Away(d.wl):
 		if stale && d.form == replica && !d.scaledToZero() {
 			d.complain(reasonCompose, "The Workload cannot change while its pods run; scale to zero first")
 		}
@@ -309,7 +310,8 @@ func (d *decision) reportReady() {
 	if d.order != nil && total(d.order.sets) > 0 && total(d.order.sets) < total(sets) {
 		sets = d.order.sets // scaled down past the webhook, through the scale subresource
 	}
-	claim.ReportReady(d.wl, d.pods.at(ready, succeeded).count() >= total(sets), d.now)
+	up := d.pods.where(func(t trait) bool { return t.stage == ready || t.stage == succeeded || t.readyAway })
+	claim.ReportReady(d.wl, up.count() >= total(sets), d.now)
 	if admitted := state.True(d.wl, kueue.WorkloadAdmitted); admitted != nil && state.Condition(d.wl, kueue.WorkloadPodsReady) == nil {
 		d.recheckAt(admitted.LastTransitionTime.Add(claim.StartPatience))
 	}

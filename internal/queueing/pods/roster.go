@@ -37,6 +37,7 @@ type trait struct {
 	finalizer   bool
 	parented    bool
 	unretriable bool
+	readyAway   bool // gated here, and ready in a MultiKueue worker
 	terms       terms
 }
 
@@ -64,6 +65,7 @@ func traitOf(pod *corev1.Pod, role string) trait {
 		},
 	}
 	t.stage = stageOf(pod, t.terms.serving)
+	t.readyAway = t.stage == waiting && podapi.IsPodReady(pod)
 	// A pod that was withdrawn before it ran has no say in how its group ends.
 	t.unretriable = unretriable(pod) && (!t.deleted || !gated(pod))
 	return t
