@@ -38,7 +38,7 @@ func Serve(c *kube.Cluster, on *webhook.Server) {
 	door.Handle(ProxyPath("{name}")+"/{path...}", p.serve)
 	door.Handle("GET /openapi/v2", emptySchema)
 	door.Handle("GET /openapi/v3", schemaIndex)
-	door.Handle("GET /openapi/v3"+root, f.schema)
+	door.Handle("GET /openapi/v3"+root, f.readSchema().serve)
 }
 
 // Lead has the API server send the API here, and keeps the proxy's rights in each member.
