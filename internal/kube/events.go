@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"time"
@@ -24,18 +25,30 @@ const (
 // Note records a Normal Event on obj, unless the same one was recorded lately.
 // It never blocks.
 func (c *Cluster) Note(obj Object, reason, message string) {
-	c.events.add(obj, corev1.EventTypeNormal, reason, message)
+	c.events.add(obj, corev1.EventTypeNormal, reason, message, false)
 }
 
 // Warn is Note for a Warning.
 func (c *Cluster) Warn(obj Object, reason, message string) {
-	c.events.add(obj, corev1.EventTypeWarning, reason, message)
+	c.events.add(obj, corev1.EventTypeWarning, reason, message, false)
+}
+
+// Complain is Warn for a problem that lasts, and so is met again at each retry
+// and restart. Nothing is written while the API server has the same Event.
+func (c *Cluster) Complain(obj Object, reason, message string) {
+	c.events.add(obj, corev1.EventTypeWarning, reason, message, true)
 }
 
 type eventSink struct {
 	cluster *Cluster
-	queue   chan *corev1.Event
+	queue   chan queuedEvent
 	recent  *cache.LRUExpireCache
+}
+
+type queuedEvent struct {
+	*corev1.Event
+	// lasting means that it is named after what it says, and may exist already.
+	lasting bool
 }
 
 type eventIdentity struct {
@@ -44,14 +57,14 @@ type eventIdentity struct {
 }
 
 func newEventSink(c *Cluster) *eventSink {
-	sink := &eventSink{cluster: c, queue: make(chan *corev1.Event, eventBacklog), recent: cache.NewLRUExpireCache(4096)}
+	sink := &eventSink{cluster: c, queue: make(chan queuedEvent, eventBacklog), recent: cache.NewLRUExpireCache(4096)}
 	for range eventWorkers {
 		c.Go(sink.drain)
 	}
 	return sink
 }
 
-func (s *eventSink) add(obj Object, severity, reason, message string) {
+func (s *eventSink) add(obj Object, severity, reason, message string, lasting bool) {
 	if s == nil {
 		return
 	}
@@ -65,15 +78,19 @@ func (s *eventSink) add(obj Object, severity, reason, message string) {
 		namespace = metav1.NamespaceDefault
 	}
 	apiVersion, kind := s.cluster.KindOf(obj).ToAPIVersionAndKind()
+	suffix := fmt.Sprintf("%x", now.UnixNano())
+	if lasting {
+		suffix = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, identity)))
+	}
 	event := &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprintf("%.200s.%x", obj.GetName(), now.UnixNano())},
+		ObjectMeta:     metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprintf("%.200s.%s", obj.GetName(), suffix)},
 		InvolvedObject: corev1.ObjectReference{APIVersion: apiVersion, Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID()},
 		Type:           severity, Reason: reason, Message: fmt.Sprintf("%.1000s", message),
 		Source:         corev1.EventSource{Component: s.cluster.program},
 		FirstTimestamp: now, LastTimestamp: now, Count: 1,
 	}
 	select {
-	case s.queue <- event:
+	case s.queue <- queuedEvent{event, lasting}:
 	default:
 		droppedEvents.Inc()
 	}
@@ -87,7 +104,12 @@ func (s *eventSink) drain(ctx context.Context) {
 			return
 		case event := <-s.queue:
 			s.awaitLull(ctx, event.LastTimestamp.Add(eventPatience))
-			if _, err := client.Create(InLane(ctx, Idle), event); err != nil {
+			if event.lasting {
+				if _, err := client.Fetch(ctx, event.Namespace, event.Name); err == nil {
+					continue
+				}
+			}
+			if _, err := client.Create(InLane(ctx, Idle), event.Event); err != nil {
 				droppedEvents.Inc()
 				slog.Debug("dropped an Event", "reason", event.Reason, "error", err)
 			}

@@ -129,7 +129,7 @@ func (s *sender) send(ctx context.Context, namespace *kube.Unstructured, member 
 	}
 	applied, err := s.overrides.Apply(obj, member)
 	if err != nil {
-		s.hub.Warn(namespace, "ApplyOverridePolicyFailed", member.Name+": "+err.Error())
+		s.hub.Complain(namespace, "ApplyOverridePolicyFailed", member.Name+": "+err.Error())
 		return nil
 	}
 	err = works.Put(ctx, s.works, works.Order{

@@ -74,7 +74,7 @@ func (p *propagator) bind(ctx context.Context, key kube.Key) error {
 		r.template = nil
 		// A binding says it in its status.
 		if obj := p.find(s, nil); obj != nil && b == nil {
-			p.hub.Warn(obj, "ApplyPolicyFailed", err.Error())
+			p.hub.Complain(obj, "ApplyPolicyFailed", err.Error())
 		}
 	}
 	if r.binding == "" || r.template == nil && err == nil {

@@ -86,7 +86,7 @@ func (c *controller) assign(ctx context.Context, key kube.Key) (failures error) 
 			wanted[cluster.ExecutionNamespace(member.Name)] = true
 			err := works.Put(ctx, c.works, order(key, part))
 			if errors.Is(err, works.ErrTaken) {
-				c.hub.Warn(q, "SyncFederatedResourceQuotaFailed", err.Error())
+				c.hub.Complain(q, "SyncFederatedResourceQuotaFailed", err.Error())
 			}
 			failures = errors.Join(failures, err)
 		}

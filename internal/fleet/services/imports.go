@@ -76,7 +76,7 @@ func (i *importer) reconcile(ctx context.Context, key kube.Key) error {
 	}
 	err := i.derive(ctx, imp, stored)
 	if err != nil {
-		i.hub.Warn(imp, "SyncDerivedServiceFailed", err.Error())
+		i.hub.Complain(imp, "SyncDerivedServiceFailed", err.Error())
 	}
 	return errors.Join(err, i.report(ctx, imp))
 }
