@@ -118,6 +118,13 @@ func retainMounts(desired, observed Object) {
 	}
 }
 
+// retainDefaultClass keeps the class that a cluster gave to a claim which named none, since it cannot be taken back.
+func retainDefaultClass(desired, observed Object) {
+	if class := Path("spec.storageClassName"); class.Get(desired) == nil {
+		keep(desired, observed, class)
+	}
+}
+
 func stripService(obj Object) {
 	if Path("spec.clusterIP").text(obj) != corev1.ClusterIPNone {
 		without("spec", "clusterIP", "clusterIPs")(obj)

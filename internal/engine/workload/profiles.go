@@ -69,7 +69,7 @@ var profiles = withJobs(map[string]*Profile{
 	"ServiceAccount":            {strip: stripTokenNames, retain: retainAccountLists},
 	"Secret":                    {strip: stripToken, retain: retainToken},
 	"PersistentVolumeClaim": {
-		strip: without("metadata.annotations", "volume.kubernetes.io/selected-node"), keep: []Path{"spec.volumeName"},
+		strip: without("metadata.annotations", "volume.kubernetes.io/selected-node"), keep: []Path{"spec.volumeName"}, retain: retainDefaultClass,
 		figures: []figure{{"phase", worst("Lost", "Pending", "Bound")}}, healthy: is("status.phase", "Bound").Holds,
 	},
 	"PersistentVolume": {keep: []Path{"spec.claimRef"}, figures: []figure{{"phase", worst("Failed", "Pending", "Available", "Bound", "Released")}}},

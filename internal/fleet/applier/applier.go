@@ -36,7 +36,7 @@ func Setup(hub *kube.Cluster) {
 	inNamespace := store.InNamespace()
 	var running sync.Map // of *applier, by execution namespace
 	member.For(hub).OnConnect(func(m *member.Member) {
-		a := &applier{member: m, works: store, interpreter: interpreter, namespace: cluster.ExecutionNamespace(m.Name), passes: map[kube.Key]*pass{}}
+		a := &applier{hub: hub, member: m, works: store, interpreter: interpreter, namespace: cluster.ExecutionNamespace(m.Name), passes: map[kube.Key]*pass{}}
 		a.queue = backlog.New(m.NewController, "apply", workers, a.reconcile)
 		a.reports = m.NewController("work-status", workers/3, a.report)
 		running.Store(a.namespace, a)
@@ -66,6 +66,7 @@ func Setup(hub *kube.Cluster) {
 
 // applier serves one connection to one member.
 type applier struct {
+	hub         *kube.Cluster
 	member      *member.Member
 	namespace   string
 	works       *works.Store

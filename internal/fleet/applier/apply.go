@@ -67,9 +67,11 @@ func (a *applier) checkClaim(w *v1alpha1.Work, manifest, observed *kube.Unstruct
 }
 
 func (a *applier) update(ctx context.Context, manifest, observed *kube.Unstructured, t *target) error {
-	if t.settled == fingerprintOf(manifest, observed) {
+	found := fingerprintOf(manifest, observed)
+	if t.settled == found {
 		return nil
 	}
+	edited := t.settled != fingerprint{} && t.settled.manifest != found.manifest
 	desired := manifest.DeepCopy()
 	if err := a.interpreter.Retain(ctx, desired, observed); err != nil {
 		return refusal{err}
@@ -80,8 +82,8 @@ func (a *applier) update(ctx context.Context, manifest, observed *kube.Unstructu
 		switch {
 		case err == nil:
 			observed = stored
-		case apierrors.IsInvalid(err) && t.settled == fingerprint{} && holds(observed, desired):
-			// The member filled in a field that cannot be cleared, which only a restart makes us forget.
+		case apierrors.IsInvalid(err) && !edited && holds(observed, desired):
+			// The member filled in a field that cannot be cleared, such as a container that its webhook adds to a Pod.
 		default:
 			return err
 		}

@@ -80,17 +80,19 @@ func contains(whole, part any) bool {
 // fingerprint identifies a manifest together with what a member made of it. A
 // member's defaults and webhooks may make the two differ for good, and that is
 // not drift.
-type fingerprint [sha256.Size]byte
+type fingerprint struct{ manifest, outcome [sha256.Size]byte }
 
 func fingerprintOf(manifest, observed *kube.Unstructured) fingerprint {
 	fromHub := func(found, wanted map[string]string) map[string]string {
 		maps.DeleteFunc(found, func(key string, _ string) bool { _, ok := wanted[key]; return !ok })
 		return found
 	}
-	text, err := json.Marshal([]any{
-		manifest.Object, templates.Body(observed),
-		fromHub(observed.GetLabels(), manifest.GetLabels()), fromHub(observed.GetAnnotations(), manifest.GetAnnotations()),
-	})
-	utilruntime.Must(err) // it all came from JSON
-	return sha256.Sum256(text)
+	sum := func(parts ...any) [sha256.Size]byte {
+		text, err := json.Marshal(parts)
+		utilruntime.Must(err) // it all came from JSON
+		return sha256.Sum256(text)
+	}
+	return fingerprint{sum(manifest.Object), sum(
+		templates.Body(observed), fromHub(observed.GetLabels(), manifest.GetLabels()), fromHub(observed.GetAnnotations(), manifest.GetAnnotations()),
+	)}
 }

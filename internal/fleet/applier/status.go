@@ -31,6 +31,9 @@ func (a *applier) report(ctx context.Context, key kube.Key) error {
 	var failures error
 	for i, t := range p.targets {
 		status, err := a.collect(ctx, w, i, t)
+		if err != nil && ctx.Err() == nil {
+			a.hub.Complain(w, "ReflectStatusFailed", err.Error())
+		}
 		if failures = errors.Join(failures, err); status != nil {
 			next.Status.ManifestStatuses = append(next.Status.ManifestStatuses, *status)
 		}

@@ -92,7 +92,7 @@ func admitAgent(ctx context.Context, hub, site *Site, j Joining, owners []metav1
 		grantIn(namespace,
 			rule("work.karmada.io", "works", append(read, write...)),
 			rule("work.karmada.io", "works/status", write),
-			rule("", "events", []string{"create"})),
+			rule("", "events", []string{"get", "create"})),
 	); err != nil {
 		return err
 	}
