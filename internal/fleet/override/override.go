@@ -55,7 +55,7 @@ func closeness(p *policy.OverridePolicy, obj *kube.Unstructured) int {
 	switch {
 	case p == nil || p.Namespace != "" && p.Namespace != obj.GetNamespace():
 		return 0
-	case len(p.Spec.ResourceSelectors) == 0:
+	case len(p.Spec.ResourceSelectors) == 0 && (p.Namespace == "" || !policies.Restrains(obj.GroupVersionKind().GroupKind())):
 		return 1
 	}
 	return policies.Closeness(p.Namespace, p.Spec.ResourceSelectors, obj)

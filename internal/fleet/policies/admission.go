@@ -22,8 +22,13 @@ import (
 
 // Hooks declares admission for both kinds of policy.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
-	namespaced := webhook.For(c, func(_ context.Context, in webhook.Request[*policy.PropagationPolicy]) (field.ErrorList, error) {
-		return admit(s, in.Object, in.Old), nil
+	namespaced := webhook.For(c, func(ctx context.Context, in webhook.Request[*policy.PropagationPolicy]) (field.ErrorList, error) {
+		selectors := in.Object.Spec.ResourceSelectors
+		if in.Old != nil {
+			selectors = slices.Concat(selectors, in.Old.Spec.ResourceSelectors)
+		}
+		problems, err := CheckRights(ctx, c, in.User, in.Object.Namespace, selectors, field.NewPath("spec", "resourceSelectors"))
+		return append(problems, admit(s, in.Object, in.Old)...), err
 	}, webhook.Create, webhook.Update)
 	cluster := webhook.For(c, func(_ context.Context, in webhook.Request[*policy.ClusterPropagationPolicy]) (field.ErrorList, error) {
 		return admit(s, (*policy.PropagationPolicy)(in.Object), (*policy.PropagationPolicy)(in.Old)), nil

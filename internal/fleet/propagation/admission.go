@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/fleet/policies"
@@ -27,8 +28,11 @@ import (
 // Hooks declares admission for policies, for the bindings and Works that others
 // than the manager write, and for the deletion of protected objects.
 func Hooks(c *kube.Cluster, s settings.Settings) []webhook.Hook {
-	namespaced := webhook.For(c, func(_ context.Context, in webhook.Request[*binding]) (field.ErrorList, error) {
-		return admitBinding(s, in.Object, in.Old), nil
+	namespaced := webhook.For(c, func(ctx context.Context, in webhook.Request[*binding]) (field.ErrorList, error) {
+		resource := in.Object.Spec.Resource
+		problems, err := policies.CheckRights(ctx, c, in.User, in.Object.Namespace,
+			[]policy.ResourceSelector{{APIVersion: resource.APIVersion, Kind: resource.Kind}}, field.NewPath("spec", "resource"))
+		return append(problems, admitBinding(s, in.Object, in.Old)...), err
 	}, webhook.Create, webhook.Update)
 	wide := webhook.For(c, func(_ context.Context, in webhook.Request[*work.ClusterResourceBinding]) (field.ErrorList, error) {
 		return admitBinding(s, (*binding)(in.Object), (*binding)(in.Old)), nil
