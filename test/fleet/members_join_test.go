@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -17,6 +18,7 @@ import (
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
+	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 	"fairlead.dev/fairlead/test/harness"
@@ -38,6 +40,7 @@ func TestMembersJoinRefusesMixUps(t *testing.T) {
 	membersWantFailure(f.Env, "cannot be its own member", "join", "self", "--cluster-kubeconfig", f.Kubeconfig)
 	membersWantFailure(first.Env, "does not lead to a hub", "join", "other", "--cluster-kubeconfig", second.Kubeconfig)
 	membersWantFailure(f.Env, "another cluster than member1", "unjoin", "member1", "--cluster-kubeconfig", second.Kubeconfig)
+	membersWantFailure(first.Env, "does not lead to a hub", "unjoin", "member1", "--cluster-kubeconfig", first.Kubeconfig)
 	if _, err := harness.Find[*rbacv1.ClusterRole](second.Env, "karmada-controller-manager:karmada-again"); !apierrors.IsNotFound(err) {
 		t.Errorf("a refused join left a role behind: %v", err)
 	}
@@ -50,8 +53,15 @@ func TestMembersJoinRefusesMixUps(t *testing.T) {
 func TestMembersPullMode(t *testing.T) {
 	f := harness.NewFleet(t)
 	edge, stranger := f.Members[2], f.Members[1]
+	keeping := harness.NewFleet(t)
+	keeping.MustApply(propPolicy("p", propConfigMaps, "preserveResourcesOnDeletion: true") + propConfigMap("kept", "1"))
+	propAwaitValue(keeping.Members[2], "kept", "1")
 	f.MustCLI("unjoin", "member3", "--cluster-kubeconfig", edge.Kubeconfig)
 	t.Cleanup(func() { f.MustCLI("join", "member3", "--cluster-kubeconfig", edge.Relayed) })
+	if harness.Get[*corev1.Namespace](edge.Env, keeping.Namespace).DeletionTimestamp != nil {
+		t.Error("a preserved copy is being deleted with its namespace")
+	}
+	harness.Get[*corev1.ConfigMap](keeping.Members[2].Env, "kept")
 	if _, err := kube.ClientFor[*corev1.Secret](f.Cluster).Fetch(f.Ctx, cluster.Namespace, "member3"); !apierrors.IsNotFound(err) {
 		t.Errorf("the hub kept the member's token: %v", err)
 	}
@@ -80,6 +90,8 @@ func TestMembersPullMode(t *testing.T) {
 		return fmt.Errorf("none of %d Works says so (%w)", len(works), err)
 	})
 
+	membersCheckPulledCopies(f, edge)
+
 	for _, beyond := range []authorizationv1.ResourceAttributes{
 		{Verb: "list", Group: "work.karmada.io", Resource: "works", Namespace: "karmada-es-member1"},
 		{Verb: "get", Resource: "secrets", Namespace: cluster.Namespace, Name: "member1"},
@@ -106,12 +118,34 @@ func TestMembersPullMode(t *testing.T) {
 		return membersReason(c) == "ClusterStatusUnknown" && membersTaints(c) == "unreachable:NoSchedule"
 	})
 	f.MustApply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: "2"}}`)
+	f.Must(harness.Delete[*appsv1.Deployment](f.Env, "web"))
 	edge.Background(pull...)
+	harness.AwaitGone[*appsv1.Deployment](edge.Env, "web")
 	harness.Await(edge.Env, "settings", "to catch up", func(c *corev1.ConfigMap) bool { return c.Data["a"] == "2" })
 	harness.Await(f.Env, "edge", "to be back", func(c *cluster.Cluster) bool { return c.Ready() && membersTaints(c) == "" })
 
 	f.MustCLI("unjoin", "edge", "--cluster-kubeconfig", edge.Kubeconfig)
 	harness.AwaitGone[*corev1.ConfigMap](edge.Env, "settings")
+}
+
+// membersCheckPulledCopies has the agent of edge do all that the hub does for a push member.
+func membersCheckPulledCopies(f *harness.Fleet, edge *harness.Member) {
+	edge.MustApply(propConfigMap("taken", "theirs"))
+	f.MustApply(propConfigMap("taken", "ours") + propDeployment("web", 2, "") + propPolicy("web", propDeployments, propTo("edge")) + `
+{apiVersion: config.karmada.io/v1alpha1, kind: ResourceInterpreterCustomization, metadata: {name: $NS}, spec: {target: {apiVersion: v1, kind: ConfigMap},
+ customizations: {healthInterpretation: {luaScript: "function InterpretHealth(o) assert(o.data.key ~= 'ours', 'judged by the agent') return true end"}}}}`)
+	harness.Await(f.Env, "web", "to be rolled out", func(d *appsv1.Deployment) bool {
+		return d.Status.AvailableReplicas == 2 && d.Status.ObservedGeneration == d.Generation
+	})
+	propAwaitApplied(f, "taken-configmap", "is not managed by the hub")
+	harness.Annotate[*corev1.ConfigMap](f.Env, "taken", v1alpha2.ConflictResolutionAnnotation, v1alpha2.ConflictResolutionOverwrite)
+	adopted := propAwaitValue(edge, "taken", "ours")
+	applierAwaitComplaint(f, "edge", "judged by the agent")
+
+	edge.MustApply(propConfigMap("taken", "drifted"))
+	propAwaitValue(edge, "taken", "ours")
+	f.Must(harness.Delete[*corev1.ConfigMap](edge.Env, "taken"))
+	harness.Await(edge.Env, "taken", "to be made again", func(c *corev1.ConfigMap) bool { return c.UID != adopted.UID })
 }
 
 func TestMembersSandboxRunsAFleet(t *testing.T) {

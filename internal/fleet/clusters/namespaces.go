@@ -11,6 +11,8 @@ import (
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	workv1alpha1 "fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/fleet/templates"
+	"fairlead.dev/fairlead/internal/fleet/works"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -66,15 +68,16 @@ func (k *keeper) depart(ctx context.Context, record *cluster.Cluster, namespace 
 	if !slices.Contains(record.Finalizers, cluster.Finalizer) {
 		return nil
 	}
-	works := k.worksIn(cluster.ExecutionNamespace(record.Name))
-	if len(works) > 0 || k.named(record.Name) {
+	left := k.worksIn(cluster.ExecutionNamespace(record.Name))
+	if len(left) > 0 || k.named(record.Name) {
 		k.controller.EnqueueAfter(kube.KeyOf(record), departureCheck)
-		return kube.Each(ctx, works, func(ctx context.Context, w *workv1alpha1.Work) error {
+		sheltering := k.sheltering(record.Name)
+		return kube.Each(ctx, left, func(ctx context.Context, w *workv1alpha1.Work) error {
 			if w.DeletionTimestamp != nil && !record.Ready() {
 				// Nothing can be removed from such a member, so its objects stay there.
 				return k.works.SetFinalizer(ctx, w, workv1alpha1.ExecutionFinalizer, false)
 			}
-			return k.works.Delete(ctx, w)
+			return works.Remove(ctx, k.works, w, sheltering[kube.KeyOf(w)] || works.IsSet(w.Spec.PreserveResourcesOnDeletion))
 		})
 	}
 	if namespace != nil {
@@ -83,6 +86,18 @@ func (k *keeper) depart(ctx context.Context, record *cluster.Cluster, namespace 
 		}
 	}
 	return k.clusters.SetFinalizer(ctx, record, cluster.Finalizer, false)
+}
+
+// sheltering names a member's Works for the namespaces that may hold preserved
+// copies, which would go with them. It asks the bindings, since those outlast the copies' Works.
+func (k *keeper) sheltering(name string) map[kube.Key]bool {
+	keys := map[kube.Key]bool{}
+	for _, b := range k.bindings.List() {
+		if works.IsSet(b.Spec.PreserveResourcesOnDeletion) {
+			keys[works.Key(name, templates.Namespace.Kind, kube.Key{Name: b.Namespace})] = true
+		}
+	}
+	return keys
 }
 
 func (k *keeper) named(name string) bool {

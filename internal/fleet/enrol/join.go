@@ -154,11 +154,18 @@ func proxyOf(config *rest.Config) (string, error) {
 	return proxy.String(), nil
 }
 
-func rehearse(ctx context.Context, clusters *kube.Client[*cluster.Cluster], j Joining, id string, describe func(*cluster.Cluster)) error {
+// members tells a cluster that is no hub from a hub that lacks a member.
+func members(ctx context.Context, clusters *kube.Client[*cluster.Cluster]) ([]*cluster.Cluster, error) {
 	all, err := clusters.FetchAll(ctx, "", metav1.ListOptions{})
 	if apierrors.IsNotFound(err) {
-		return errors.New("--kubeconfig does not lead to a hub: start `fairlead manager --hub` there")
-	} else if err != nil {
+		return nil, errors.New("--kubeconfig does not lead to a hub: start `fairlead manager --hub` there")
+	}
+	return all, err
+}
+
+func rehearse(ctx context.Context, clusters *kube.Client[*cluster.Cluster], j Joining, id string, describe func(*cluster.Cluster)) error {
+	all, err := members(ctx, clusters)
+	if err != nil {
 		return err
 	}
 	for _, other := range all {

@@ -33,6 +33,10 @@ type Leaving struct {
 // Unjoin removes a member and its credentials. Run again, it finishes what was interrupted.
 func Unjoin(ctx context.Context, hub *Site, l Leaving) error {
 	clusters := kube.ClientFor[*cluster.Cluster](hub.Cluster)
+	// With the wrong kubeconfig it would seem that the member has left, and its real hub would be locked out.
+	if _, err := members(ctx, clusters); err != nil {
+		return err
+	}
 	record, err := clusters.Fetch(ctx, "", l.Name)
 	if apierrors.IsNotFound(err) && l.Member != nil {
 		if _, missing := kube.ClientFor[*corev1.ServiceAccount](l.Member.Cluster).Fetch(ctx, cluster.Namespace, managerAccount(l.Name)); missing == nil {
