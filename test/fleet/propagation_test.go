@@ -292,6 +292,9 @@ overrideRules: [{targetCluster: {clusterNames: [member1]}, overriders: {plaintex
 	propAwaitApplied(f, "a-configmap", "member1: OverridePolicy broken")
 	propAwaitValue(f.Members[1], "a", "1")
 	propAwaitValue(f.Members[0], "b", "1")
+
+	f.MustApply(propPolicy("other", propDeployments, "schedulerName: mine") + propDeployment("web", 1, ""))
+	propAwaitApplied(f, "web-deployment", `waiting for the scheduler "mine"`)
 }
 
 func TestPropagationDeletionProtection(t *testing.T) {

@@ -129,7 +129,7 @@ func (p *propagator) templateChanged(old, current *kube.Unstructured) {
 		return
 	}
 	p.rulings.edit(s, func(r *ruling) *ruling {
-		if r != nil && r.template == old {
+		if r != nil && r.template != nil && !templates.Edited(r.template, current) {
 			r = &ruling{binding: r.binding, template: current} // so that only one of them stays in memory
 			p.touch(s.bindingKey())
 		}

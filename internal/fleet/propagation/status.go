@@ -10,9 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/fleet/eviction"
+	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/works"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -42,7 +44,7 @@ func (p *propagator) report(ctx context.Context, key kube.Key) error {
 	before := next.Status
 	before.Conditions = b.Status.Conditions
 	p.scheduler.Report(&next.ObjectMeta, &next.Spec, &next.Status)
-	meta.SetStatusCondition(&next.Status.Conditions, fullyApplied(targetsOf(b), items, d))
+	meta.SetStatusCondition(&next.Status.Conditions, fullyApplied(b, items, d))
 	if !equality.Semantic.DeepEqual(before, next.Status) || !slices.EqualFunc(b.Status.AggregatedStatus, items, sameItem) {
 		next.Status.AggregatedStatus = items
 		if _, err := p.bindings.UpdateStatus(ctx, next); err != nil {
@@ -102,7 +104,8 @@ func read(w *v1alpha1.Work, item *work.AggregatedStatusItem) bool {
 	return current || suspended
 }
 
-func fullyApplied(targets []string, items []work.AggregatedStatusItem, d *dispatch) metav1.Condition {
+func fullyApplied(b *binding, items []work.AggregatedStatusItem, d *dispatch) metav1.Condition {
+	targets := targetsOf(b)
 	condition := metav1.Condition{Type: work.FullyApplied, Status: metav1.ConditionFalse, Reason: work.FullyAppliedFailedReason}
 	lacking := slices.IndexFunc(items, func(item work.AggregatedStatusItem) bool {
 		return !item.Applied && slices.Contains(targets, item.ClusterName)
@@ -110,6 +113,8 @@ func fullyApplied(targets []string, items []work.AggregatedStatusItem, d *dispat
 	switch {
 	case d.problem != nil:
 		condition.Message = fmt.Sprintf("%.2000s", d.problem)
+	case len(targets) == 0 && b.Spec.Placement != nil && !scheduling.Handles(&b.Spec):
+		condition.Message = fmt.Sprintf("waiting for the scheduler %q to choose its clusters; Fairlead's is %s", b.Spec.SchedulerName, policy.DefaultScheduler)
 	case len(targets) == 0:
 		condition.Message = "it has no cluster"
 	case lacking < 0:
@@ -134,7 +139,7 @@ func (p *propagator) aggregate(ctx context.Context, b *binding, items []work.Agg
 	}
 	summed, err := p.interpreter.Aggregate(ctx, template, items)
 	if err != nil {
-		p.hub.Warn(template, "AggregateStatusFailed", err.Error())
+		p.hub.Complain(template, "AggregateStatusFailed", err.Error())
 	} else if summed != nil {
 		_, err = kind.UpdateStatus(ctx, summed)
 	}
