@@ -34,6 +34,8 @@ func (s *supervisor) openMembers() error {
 		return fmt.Errorf("--clusters: the sandbox in %s is a single cluster; name another folder", s.folder.Path)
 	case s.clusters > 0 && s.demo:
 		return errors.New("--demo needs a single cluster, and this sandbox is a fleet")
+	case s.clusters > 0 && s.snapshot != nil:
+		return errors.New("--from needs a single cluster, and this sandbox is a fleet")
 	case s.clusters == 0 && len(s.hubFlags) > 0:
 		return errors.New("--hub-flag needs a fleet: add --clusters")
 	case s.clusters == 0:

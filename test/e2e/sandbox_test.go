@@ -168,6 +168,12 @@ func TestSandboxRefusesOtherFolders(t *testing.T) {
 		}
 	}
 	expectSandboxFailure(t, harness.Launch(t, t.TempDir(), "--nodes=-1"), "--nodes must be")
+
+	snapshot := filepath.Join(t.TempDir(), "snapshot.yaml")
+	if err := os.WriteFile(snapshot, []byte("apiVersion: fairlead.dev/v1\nkind: Snapshot\ntaken: 2026-01-01T00:00:00Z\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expectSandboxFailure(t, harness.Launch(t, t.TempDir(), "--clusters=1", "--from", snapshot), "--from needs a single cluster")
 }
 
 func TestSandboxIsPrivate(t *testing.T) {
