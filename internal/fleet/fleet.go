@@ -32,7 +32,7 @@ import (
 // Groups are the API groups that have CRDs.
 var Groups = []string{
 	cluster.StoredGroupName, "apps.karmada.io", "autoscaling.karmada.io", "config.karmada.io", "multicluster.x-k8s.io",
-	"networking.karmada.io", "policy.karmada.io", "remedy.karmada.io", "work.karmada.io",
+	"policy.karmada.io", "remedy.karmada.io", "work.karmada.io",
 }
 
 // Conversions serve the groups that have two versions.
