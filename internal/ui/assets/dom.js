@@ -11,7 +11,10 @@ export function el(selector, ...children) {
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+// A character that turns the direction of writing could make the text after a name read as something else.
+const plain = (child) => (typeof child === "string" ? child.replace(/\p{Bidi_Control}/gu, "\ufffd") : child);
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0).map(plain);
 
 // fill replaces an element's children, and keeps the keyboard on the one with the same key.
 export function fill(element, ...children) {

@@ -9,9 +9,9 @@ let open, timer;
 function when(start) {
   if (start.now) return "now";
   if (!start.at) return "at an unknown time";
-  const at = new Date(start.at);
-  const day = at.toDateString() === new Date().toDateString() ? {} : { month: "short", day: "numeric" };
-  return `about ${at.toLocaleString([], { ...day, hour: "2-digit", minute: "2-digit", timeZoneName: "short" })}`;
+  // In UTC, as are the times within the answer's own text.
+  const [day, time] = new Date(start.at).toISOString().split("T");
+  return `about ${new Date().toISOString().startsWith(day) ? "" : `${day} `}${time.slice(0, 5)} UTC`;
 }
 
 function describe(answer) {

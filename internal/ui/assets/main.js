@@ -14,14 +14,15 @@ function figure(title, value, detail) {
 function draw() {
   if (!summary || !map) return;
   const { resource, root } = map;
-  byId("cluster").textContent = summary.name;
+  fill(byId("cluster"), summary.name);
   document.title = `${summary.name} · Fairlead`;
   fill(byId("notes"), summary.notes?.map((note) => el("p", note)));
   fill(byId("figures"),
-    figure(`${label(resource)} in use`, [amount(resource, root.used), el("small", ` of ${amount(resource, root.total)}`)], bar(root.total, ["own", root.used])),
-    figure("Nodes", number(summary.nodes), `${count(summary.pods, "pod")} on them`),
+    summary.nodes > 0 && figure(`${label(resource)} in use`, [amount(resource, root.used), el("small", ` of ${amount(resource, root.total)}`)], bar(root.total, ["own", root.used])),
+    summary.nodes > 0 && figure("Nodes", number(summary.nodes), `${count(summary.pods, "pod")} on them`),
     figure("Waiting jobs", number(summary.waiting), summary.oldest ? ["the oldest for ", age(summary.oldest)] : "nothing waits"),
     figure("Rollouts under way", number(summary.rolling), `of ${count(summary.rollouts.total, "workload")}`));
+  byId("map").parentElement.hidden = !summary.nodes;
   drawQueues(summary.queues, resource, root.total);
   drawRollouts(summary.rollouts);
   drawMembers(summary.members, resource);

@@ -43,7 +43,7 @@ function build(domain, counters) {
 const flatten = (domain) => [domain, ...(domain.children ?? []).flatMap(flatten)];
 
 function choices(select, all, chosen) {
-  if (String(all) !== String([...select.options].map((option) => option.value))) fill(select, all.map((name) => new Option(name, name)));
+  if (String(all) !== String([...select.options].map((option) => option.value))) fill(select, all.map((name) => Object.assign(el("option", name), { value: name })));
   select.value = chosen;
 }
 
