@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -209,4 +210,13 @@ func explainSnapshot(e *harness.Env) {
 	if told := e.CLI("explain", "vcjob/it").Stderr; !strings.Contains(told, "no manager answered") || strings.Contains(told, "/admit/") {
 		e.T.Errorf("with no manager, explain says: %s", told)
 	}
+	// What is left is a cluster with Volcano's and Kueue's kinds, and nothing of Fairlead's.
+	e.Must(harness.Delete[*apiextensionsv1.CustomResourceDefinition](e, "questions.fairlead.dev"))
+	e.Eventually("a plan without Fairlead", func() error {
+		result := e.As("reader").CLIWithInput(urgent, "plan", "-f", "-")
+		if !strings.Contains(result.Stdout, "Delay      Job snapshot/it") || !strings.Contains(result.Stderr, "could not read Kueue's Configuration") {
+			return fmt.Errorf("%+v", result)
+		}
+		return nil
+	})
 }

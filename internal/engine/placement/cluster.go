@@ -49,6 +49,9 @@ func (p *Pod) Node() *Node { return p.node }
 
 // Cluster is the nodes and their load. It is not safe for concurrent use.
 type Cluster struct {
+	// Terse leaves Obstacles, which cost a look at every node, out of shortages that nobody will read.
+	Terse bool
+
 	scoring   Scoring
 	nodes     []*Node // by slot
 	byName    map[string]*Node

@@ -61,7 +61,9 @@ func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
 	if m.refusal != "" || shortage.Bounded && within == nil {
 		return shortage
 	}
-	shortage.Held = c.holds > 0 && (shortage.Bounded || len(a.Parts) > 1)
+	if shortage.Held = c.holds > 0 && (c.Terse || shortage.Bounded || len(a.Parts) > 1); c.Terse {
+		return shortage
+	}
 	class := c.ranking(m.pod.Shape).class
 	for n := range c.nodesIn(a.Bound.Topology, within) {
 		shortage.Nodes++

@@ -66,6 +66,7 @@ func (r *Rehearsal) noteGang(g *Gang) {
 // End takes back the rehearsal. Every waiting gang has another turn in the next Run.
 func (r *Rehearsal) End() {
 	e := r.e
+	e.nodes.Terse = false
 	for _, exam := range slices.Backward(r.exams) {
 		exam.Unreserve()
 	}

@@ -202,10 +202,10 @@ func (r *Rehearsal) time(p *Pod) {
 }
 
 // Advance goes to the next time at which something happens, and settles there.
-// It reports false if there is none.
+// It reports false if there is none. From then on, waits list no obstacles.
 func (r *Rehearsal) Advance() bool {
 	if !r.timed {
-		r.timed = true
+		r.timed, r.e.nodes.Terse = true, true
 		for n := range r.e.nodes.Nodes {
 			for _, placed := range n.Pods() {
 				r.time(r.e.pods[placed.ID])

@@ -3,7 +3,6 @@ package why
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
@@ -134,7 +134,7 @@ func (q *inquiry) suggestPlacement(g *schedule.Gang, s *placement.Shortage) {
 		}})
 	}
 	q.suggestFewer(g, s.Fit)
-	q.suggestUncordoning(s.Need - s.Fit)
+	q.suggestUncordoning(g, s)
 }
 
 // gap is how long a gang may run and still end before any gang that holds nodes could start, less time to act on that.
@@ -151,18 +151,25 @@ func (q *inquiry) gap(g *schedule.Gang) time.Duration {
 	return (first.Sub(q.Now) - 2*time.Minute).Truncate(time.Minute)
 }
 
-func (q *inquiry) suggestUncordoning(wanted int) {
-	cordoned := map[string]bool{}
-	for _, node := range q.twin.Cordoned() {
-		if n := q.twin.Node(node.Name); n != nil && len(node.Spec.Taints) <= 1 {
-			cordoned[node.Name] = true
-		}
-	}
-	if len(cordoned) == 0 || wanted > maxUncordoned && len(cordoned) > maxUncordoned || !q.MayList(nodeKind, "") {
+// suggestUncordoning names at most one node for each pod that lacks room.
+func (q *inquiry) suggestUncordoning(g *schedule.Gang, s *placement.Shortage) {
+	pods := g.Waiting()
+	i := slices.IndexFunc(pods, func(p *schedule.Pod) bool { return p.Spec().Shape.ID() == s.Pod.Shape.ID() })
+	if i < 0 {
 		return
 	}
-	names := slices.Sorted(maps.Keys(cordoned))
-	names = names[:min(len(names), maxUncordoned)]
+	var names []string
+	selects := nodeaffinity.GetRequiredNodeAffinity(scheduler.PodOf(pods[i].Spec()))
+	for _, node := range q.twin.Cordoned() {
+		if selected, _ := selects.Match(node); selected && q.twin.Nodes().Fits(s.Pod.Shape, q.twin.Node(node.Name)) { // a bad term selects nothing
+			names = append(names, node.Name)
+		}
+	}
+	if len(names) == 0 || !q.MayList(nodeKind, "") {
+		return
+	}
+	slices.Sort(names)
+	names = names[:min(len(names), max(1, s.Need-s.Fit), maxUncordoned)]
 	changes := make([]change, len(names))
 	for i, name := range names {
 		changes[i] = change{answer.Patch, twin.Name(nodeKind, kube.Key{Name: name}), func(obj fields) { delete(obj["spec"].(fields), "unschedulable") }}
