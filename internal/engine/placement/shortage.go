@@ -47,7 +47,8 @@ type Obstacle struct {
 }
 
 func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
-	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: m.pod, Exam: m.exam, Refusal: m.refusal}
+	// Jobs that ask for the same share the shortage, so it outlives the pod.
+	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: &Pod{ID: m.pod.ID, Shape: m.pod.Shape}, Exam: m.exam, Refusal: m.refusal}
 	could, _ := a.countable(func(s *Shape) int { return c.ranking(s).emptyRoom() })
 	if b := a.Bound; b.hard() {
 		_, could, _ = c.rooms(b.Topology, b.Topology.Top(), slotsEmpty).best(a)

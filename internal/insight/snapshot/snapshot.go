@@ -68,7 +68,9 @@ func (k *Kind) Get(key kube.Key) *kube.Unstructured {
 	if k == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(k.Items, func(obj *kube.Unstructured) bool { return obj.GetName() == key.Name && obj.GetNamespace() == key.Namespace }); i >= 0 {
+	if i := slices.IndexFunc(k.Items, func(obj *kube.Unstructured) bool {
+		return obj.GetName() == key.Name && obj.GetNamespace() == key.Namespace
+	}); i >= 0 {
 		return k.Items[i]
 	}
 	return nil
