@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 25m
-  build-tags: [realnode]
+  build-tags: [browser, realnode]
 linters:
   default: standard
   enable:

@@ -47,7 +47,8 @@ type Obstacle struct {
 }
 
 func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
-	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: m.pod, Exam: m.exam, Refusal: m.refusal}
+	// Jobs that ask for the same share the shortage, so it outlives the pod.
+	shortage := &Shortage{Need: a.Need, Fit: fit, Pod: &Pod{ID: m.pod.ID, Shape: m.pod.Shape}, Exam: m.exam, Refusal: m.refusal}
 	could, _ := a.countable(func(s *Shape) int { return c.ranking(s).emptyRoom() })
 	if b := a.Bound; b.hard() {
 		_, could, _ = c.rooms(b.Topology, b.Topology.Top(), slotsEmpty).best(a)
@@ -61,7 +62,9 @@ func (c *Cluster) diagnose(a *Ask, fit int, m *miss, within *Domain) *Shortage {
 	if m.refusal != "" || shortage.Bounded && within == nil {
 		return shortage
 	}
-	shortage.Held = c.holds > 0 && (shortage.Bounded || len(a.Parts) > 1)
+	if shortage.Held = c.holds > 0 && (c.Terse || shortage.Bounded || len(a.Parts) > 1); c.Terse {
+		return shortage
+	}
 	class := c.ranking(m.pod.Shape).class
 	for n := range c.nodesIn(a.Bound.Topology, within) {
 		shortage.Nodes++
