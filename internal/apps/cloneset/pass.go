@@ -196,7 +196,7 @@ func (t *tracker) tend(pod *corev1.Pod) task {
 	return task{pod: pod, do: func(ctx context.Context) error {
 		again, err := t.driver.Tend(ctx, pod, t.hooks)
 		// A pod that is not on the update revision has another update coming, which may undo the resize.
-		if errors.Is(err, inplace.ErrUnresizable) && t.spec.UpdateStrategy.Type == inPlaceIfPossible && revision.OfPod(pod) == t.history.Update.Hash() {
+		if errors.Is(err, inplace.ErrUnfinishable) && t.spec.UpdateStrategy.Type == inPlaceIfPossible && revision.OfPod(pod) == t.history.Update.Hash() {
 			err = t.driver.Mark(ctx, pod)
 		}
 		t.outcomes.Lock()

@@ -259,13 +259,13 @@ func (d *Driver) resize(ctx context.Context, pod *corev1.Pod, amounts map[string
 	case err == nil:
 		return resized, nil
 	case apierrors.IsInvalid(err) || apierrors.HasStatusCause(err, "NodeCapacity") || apierrors.HasStatusCause(err, "UnsupportedPlatform") || unserved(err):
-		return nil, fmt.Errorf("%w: %s", ErrUnresizable, err.Error())
+		return nil, fmt.Errorf("%w: the pod cannot be resized: %s", ErrUnfinishable, err.Error())
 	}
 	return nil, fmt.Errorf("resizing: %w", err)
 }
 
-// ErrUnresizable is Tend's error for a pod that only recreation can give its new resources.
-var ErrUnresizable = errors.New("it cannot be resized")
+// ErrUnfinishable is Tend's error for a pod that only recreation can give its new resources or variables.
+var ErrUnfinishable = errors.New("the update cannot be finished in place")
 
 // unserved tells a subresource that the cluster lacks from a pod that is gone.
 func unserved(err error) bool {

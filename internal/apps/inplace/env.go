@@ -125,7 +125,7 @@ func (s *State) awaitAgent(pod *corev1.Pod, now time.Time) (deadline time.Time, 
 			end = end.Add(agent.Seconds(grace))
 		}
 		if !end.After(now) {
-			return time.Time{}, unrestartedError(w.status.Name)
+			return time.Time{}, fmt.Errorf("%w: the node agent has not restarted container %s with its new variables", ErrUnfinishable, w.status.Name)
 		}
 		if deadline.IsZero() || end.Before(deadline) {
 			deadline = end
@@ -133,13 +133,3 @@ func (s *State) awaitAgent(pod *corev1.Pod, now time.Time) (deadline time.Time, 
 	}
 	return deadline, nil
 }
-
-// unrestartedError names a container that no agent has restarted.
-type unrestartedError string
-
-func (e unrestartedError) Error() string {
-	return "the node agent has not restarted container " + string(e) + " with its new variables"
-}
-
-// Is has workloads answer as they do to a refused resize: by recreating the pod, if they may.
-func (unrestartedError) Is(target error) bool { return target == ErrUnresizable }

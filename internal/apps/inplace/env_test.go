@@ -76,7 +76,7 @@ func TestAnUpdateGivesUpOnAnAgentThatIsGone(t *testing.T) {
 		t.Fatalf("got %v, %v; want a time to look again", again, err)
 	}
 	s.now = again
-	if _, err := s.driver().Tend(t.Context(), s.pods["p"], rollout.Hooks{}); !errors.Is(err, inplace.ErrUnresizable) {
+	if _, err := s.driver().Tend(t.Context(), s.pods["p"], rollout.Hooks{}); !errors.Is(err, inplace.ErrUnfinishable) {
 		t.Fatalf("got %v, want the pod to be recreated", err)
 	}
 }

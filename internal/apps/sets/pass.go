@@ -143,7 +143,7 @@ func (p *Pass[T]) Tend(ctx context.Context, style Style) error {
 	return All(ctx, due, func(ctx context.Context, m *Member) error {
 		again, err := p.c.driver.Tend(ctx, m.Pod, p.m.spec.Hooks)
 		// An old pod has another update coming, which may undo the resize.
-		stuck := errors.Is(err, inplace.ErrUnresizable) || err == nil && inplace.Infeasible(m.Pod)
+		stuck := errors.Is(err, inplace.ErrUnfinishable) || err == nil && inplace.Infeasible(m.Pod)
 		if stuck && !style.Only && m.Seen.Updated {
 			if err = nil; !m.Seen.Marked {
 				err = p.c.driver.Mark(ctx, m.Pod)
