@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -27,7 +29,7 @@ type Store[T Object] struct {
 	labels    string
 	synced    chan struct{}
 
-	deleting sync.Map // of types.UID
+	deleting sync.Map // of *atomic.Bool, by UID: whether anyone has been told of the deletion
 
 	mu       sync.Mutex // serialises changes, and the handlers that hear of them
 	handlers []func(old, current T)
@@ -142,7 +144,7 @@ func (s *Store[T]) Take(ctx context.Context, obj T) (bool, error) {
 	}
 	taken, err := s.Client.Take(ctx, obj)
 	if err != nil {
-		s.deleting.Delete(obj.GetUID())
+		s.unmarkDeleting(obj)
 	}
 	return taken, err
 }
@@ -154,13 +156,38 @@ func (s *Store[T]) markDeleting(uid types.UID, key Key) bool {
 	if !ok || cached.GetUID() != uid || s.Deleting(cached) {
 		return false
 	}
-	s.deleting.Store(uid, true)
+	s.deleting.Store(uid, new(atomic.Bool))
 	return true
 }
 
+// retractionDelay keeps a deletion that is refused again and again from waking its controller without pause.
+const retractionDelay = time.Second
+
+// unmarkDeleting follows a deletion that failed. Whoever was told of it meanwhile
+// may have written the object off, and the watch will not say that it stays.
+func (s *Store[T]) unmarkDeleting(obj T) {
+	told, marked := s.deleting.LoadAndDelete(obj.GetUID())
+	if !marked {
+		return
+	}
+	time.AfterFunc(retractionDelay, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if cached, ok := s.Get(KeyOf(obj)); ok && told.(*atomic.Bool).Load() {
+			for _, handle := range s.handlers {
+				handle(cached, cached)
+			}
+		}
+	})
+}
+
 // Deleting reports whether obj is on its way out, even if the watch has yet to say so.
+// If the deletion then fails, OnChange's handlers hear of obj again, unchanged.
 func (s *Store[T]) Deleting(obj T) bool {
-	_, marked := s.deleting.Load(obj.GetUID())
+	told, marked := s.deleting.Load(obj.GetUID())
+	if marked {
+		told.(*atomic.Bool).Store(true)
+	}
 	return marked || obj.GetDeletionTimestamp() != nil
 }
 

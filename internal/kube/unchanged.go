@@ -17,6 +17,6 @@ func (s *Store[T]) DeleteUnchanged(ctx context.Context, obj T) error {
 	if err == nil || apierrors.IsNotFound(err) {
 		return nil
 	}
-	s.deleting.Delete(obj.GetUID())
+	s.unmarkDeleting(obj)
 	return err
 }
