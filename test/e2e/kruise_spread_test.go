@@ -134,6 +134,25 @@ func TestSpreadTakesInExistingPods(t *testing.T) {
 	})
 }
 
+func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
+	e := spreadEnv(t, 64)
+	node := e.Nodes(1, harness.Label("zone", "c"))[0]
+	e.MustApply(strings.Replace(spreadDeployment(2, "app"), "containers:", "nodeSelector: {zone: c}, containers:", 1))
+	harness.Await(e, "web", "to be available", func(d *appsv1.Deployment) bool { return d.Status.AvailableReplicas == 2 })
+	e.MustApply(spreadManifest("apps/v1", "Deployment", "", ""))
+	awaitFirstSubset := func(want int32) {
+		harness.Await(e, "ws", fmt.Sprint("to count ", want), func(ws *kruise.WorkloadSpread) bool {
+			return len(ws.Status.SubsetStatuses) == 2 && ws.Status.SubsetStatuses[0].Replicas == want
+		})
+	}
+	awaitFirstSubset(0)
+	harness.AwaitList(e, "app=web", "to be ranked", func(pods []*corev1.Pod) bool {
+		return !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Annotations[corev1.PodDeletionCost] == "" })
+	})
+	e.Must(harness.Update(e, node, func(n *corev1.Node) { n.Labels["zone"] = "a" }))
+	awaitFirstSubset(2)
+}
+
 func TestSpreadByOrdinal(t *testing.T) {
 	e := spreadEnv(t, 64)
 	e.MustApply(spreadManifest("apps/v1", "StatefulSet", "maxReplicas: 2", "") + "\n---\n" + spreadWorkload("apps/v1", "StatefulSet", 3, "app", "podManagementPolicy: Parallel"))

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
@@ -46,6 +47,8 @@ type census struct {
 	slots map[slot]ranking.Split[*member]
 	// unschedulable are the members that a later subset might place, oldest first.
 	unschedulable ranking.Ranking[*member]
+	// outside are the members on a node that suits no subset.
+	outside sets.Set[string]
 	// unmarked are the members whose marks may be out of date.
 	unmarked map[string]*member
 	// placeOf holds the place of each pod that has appeared, and seen counts them by place.
@@ -83,6 +86,7 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		result = &census{
 			size: size, domains: domainsOf(ws, size), members: map[string]*member{}, slots: map[slot]ranking.Split[*member]{},
 			unschedulable: ranking.New(byAge), unmarked: map[string]*member{}, placeOf: map[string]string{}, seen: map[string]int{}, broods: map[types.UID]*brood{},
+			outside: sets.New[string](),
 		}
 		c.censuses.Store(key, result)
 		for _, pod := range c.podsIn(ws.Namespace) {
@@ -90,6 +94,9 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		}
 	}
 	result.spread = ws
+	if changed.Has(nodeLabels) {
+		changed = changed.Delete(nodeLabels).Union(result.outside)
+	}
 	var strays []*member
 	trace, rivals := c.owners.Tracer(ctx), c.inNamespace(ws.Namespace)
 	for name := range changed {
@@ -112,6 +119,9 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 	for _, m := range slices.SortedFunc(slices.Values(strays), byWorth) {
 		if node, ok := c.nodes.Get(kube.Key{Name: m.Spec.NodeName}); ok {
 			result.place(m, node)
+		}
+		if m.index < 0 && m.Spec.NodeName != "" {
+			result.outside.Insert(m.Name)
 		}
 		result.file(m, 1)
 	}
@@ -156,6 +166,7 @@ func (c *census) drop(name string) {
 	if m := c.members[name]; m != nil {
 		delete(c.members, name)
 		delete(c.unmarked, name)
+		c.outside.Delete(name)
 		if c.broods[m.owner].members--; c.broods[m.owner].members == 0 {
 			delete(c.broods, m.owner)
 		}

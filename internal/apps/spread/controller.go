@@ -24,6 +24,9 @@ import (
 // gathering lets a burst of pod changes share one count.
 const gathering = 100 * time.Millisecond
 
+// nodeLabels, among the names of changed pods, says that some node has new labels.
+const nodeLabels = ""
+
 type controller struct {
 	*spreads
 	queue  *kube.Controller
@@ -61,6 +64,14 @@ func Lead(c *kube.Cluster, s settings.Settings) {
 		for _, ws := range ctl.inNamespace(pod.Namespace) {
 			ctl.news.Tell(kube.KeyOf(ws), pod.Name)
 			ctl.queue.EnqueueAfter(kube.KeyOf(ws), gathering)
+		}
+	})
+	ctl.nodes.OnChange(func(old, node *corev1.Node) {
+		if node != nil && (old == nil || !maps.Equal(old.Labels, node.Labels)) {
+			for _, ws := range ctl.store.List() {
+				ctl.news.Tell(kube.KeyOf(ws), nodeLabels)
+				ctl.queue.EnqueueAfter(kube.KeyOf(ws), gathering)
+			}
 		}
 	})
 	ctl.store.OnChange(func(old, ws *spread) {
