@@ -209,6 +209,52 @@ func TestImagePullFailsOnASilentNode(t *testing.T) {
 	wantPart(e, awaitPulls(e, "j", 1, 0, 0, 1, true).Message, "has not answered")
 }
 
+func TestImagePullFailsOnAnUnreadyNodeUntilItIsBack(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	node := e.Nodes(1, nodeAnnotated(kubelet.PullFor, "1h"))[0]
+	e.MustApply(pullJobManifest("endless", "image: app, completionPolicy: {type: Never}") + "\n---\n" + pullJobManifest("once", "image: other"))
+	harness.Await(e, node, "to pull", func(n *v1beta1.NodeImage) bool { return n.Status.Pulling == 2 })
+	harness.Annotate[*corev1.Node](e, node, kubelet.Unready, "true")
+	unready := func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue
+	}
+	harness.Await(e, node, "not to be ready", func(n *corev1.Node) bool { return slices.ContainsFunc(n.Status.Conditions, unready) })
+	e.Must(harness.UpdateStatus(e, node, func(n *corev1.Node) {
+		n.Status.Conditions[slices.IndexFunc(n.Status.Conditions, unready)].LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
+	}))
+	wantPart(e, awaitPulls(e, "once", 1, 0, 0, 1, true).Message, "the node is not ready")
+	awaitPulls(e, "endless", 1, 0, 0, 1, false)
+
+	harness.Annotate[*corev1.Node](e, node, kubelet.Unready, "false", kubelet.PullFor, "0s")
+	awaitPulls(e, "endless", 1, 0, 1, 0, false)
+}
+
+func TestImagePullsCannotOverfillANode(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	node := e.Nodes(1)[0]
+	list := func(size int) string {
+		return kruiseObject("ImageListPullJob", "l", pullOwnNodes+", images: [a, b, c, d, e, f], sandboxConfig: {annotations: {a: "+strings.Repeat("x", size)+"}}")
+	}
+	wantRefusals(e, map[string]string{"spec.sandboxConfig: Too long": list(64 << 10)})
+	e.MustApply(list(60 << 10))
+	jobs := harness.AwaitList(e, "", "to be five that have ended and one that waits", func(jobs []*v1beta1.ImagePullJob) bool {
+		open := slices.DeleteFunc(slices.Clone(jobs), func(j *v1beta1.ImagePullJob) bool { return j.Status.CompletionTime != nil })
+		return len(jobs) == 6 && len(open) == 1 && strings.Contains(open[0].Status.Message, "wait for other pulls")
+	})
+	if n := len(harness.Get[*v1beta1.NodeImage](e, node).Spec.Images); n != 5 {
+		t.Errorf("the node has %d images", n)
+	}
+	ended := jobs[slices.IndexFunc(jobs, func(j *v1beta1.ImagePullJob) bool { return j.Status.CompletionTime != nil })]
+	e.Must(harness.Update(e, "l", func(l *v1beta1.ImageListPullJob) {
+		l.Spec.Images = slices.DeleteFunc(l.Spec.Images, func(image string) bool { return image == ended.Spec.Image })
+	}))
+	harness.Await(e, "l", "to end, now that there is room", func(l *v1beta1.ImageListPullJob) bool {
+		return l.Status.CompletionTime != nil && l.Status.Succeeded == 5
+	})
+}
+
 func TestImagePullJobThatNeverEnds(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

@@ -25,6 +25,8 @@ import (
 const (
 	maxImages  = 255
 	maxSecrets = 64
+	// maxSandboxConfig is in bytes. Each node gets a copy.
+	maxSandboxConfig = 64 << 10
 )
 
 var specPath = field.NewPath("spec")
@@ -121,6 +123,9 @@ func admitTemplate(t *v1beta1.ImagePullJobTemplate, path *field.Path) field.Erro
 		if t.PodSelector != nil {
 			problems = append(problems, field.Forbidden(path.Child("podSelector"), "cannot be set together with selector"))
 		}
+	}
+	if sizeOf(t.SandboxConfig) > maxSandboxConfig {
+		problems = append(problems, field.TooLong(path.Child("sandboxConfig"), "", maxSandboxConfig))
 	}
 	if len(t.PullSecrets) > maxSecrets {
 		return append(problems, field.TooMany(path.Child("pullSecrets"), len(t.PullSecrets), maxSecrets))

@@ -23,8 +23,11 @@ import (
 const (
 	// earlierKey holds, by the job's UID, the status of its pull.
 	earlierKey = "fairlead.dev/earlier-pulls"
-	// maxEntries keeps a NodeImage well within the size of an object.
-	maxEntries = 512
+	// maxEntries and maxSettings, in bytes, keep a NodeImage well within the size of an object.
+	maxEntries  = 512
+	maxSettings = 256 << 10
+	// secretSize is what a reference to the copy of a Secret takes up.
+	secretSize = 128
 	// keepSeconds is how long the entries of a job that has ended can still be looked at.
 	keepSeconds = 600
 	jobKind     = "ImagePullJob"
@@ -54,6 +57,28 @@ func countEntries(node *v1beta1.NodeImage) (n int) {
 	return n
 }
 
+func sizeOf(config *v1beta1.SandboxConfig) (size int) {
+	if config == nil {
+		return 0
+	}
+	for _, pairs := range [...]map[string]string{config.Labels, config.Annotations} {
+		for key, value := range pairs {
+			size += len(key) + len(value) + len(`"":"",`)
+		}
+	}
+	return size
+}
+
+// full reports whether a NodeImage takes no further entry. One that outgrew an object would
+// leave no room for its status, so that none of its pulls could end.
+func full(node *v1beta1.NodeImage) bool {
+	settings := 0
+	for _, image := range node.Spec.Images {
+		settings += sizeOf(image.SandboxConfig) + len(image.PullSecrets)*secretSize
+	}
+	return settings >= maxSettings || countEntries(node) >= maxEntries
+}
+
 // answerTo returns how a job's pull stands on a node, if the job has asked for one.
 func answerTo(job types.UID, image nodeimage.Image, node *v1beta1.NodeImage) (answer v1beta1.ImageTagStatus, asked bool) {
 	entry := nodeimage.Entry(node, image)
@@ -70,7 +95,7 @@ func answerTo(job types.UID, image nodeimage.Image, node *v1beta1.NodeImage) (an
 func taken(j *job, image nodeimage.Image, node *v1beta1.NodeImage) bool {
 	spec := node.Spec.Images[image.Name]
 	otherSandbox := !equality.Semantic.DeepEqual(spec.SandboxConfig, j.Spec.SandboxConfig)
-	return nodeimage.Entry(node, image) == nil && countEntries(node) >= maxEntries || slices.ContainsFunc(spec.Tags, func(entry v1beta1.ImageTagSpec) bool {
+	return nodeimage.Entry(node, image) == nil && full(node) || slices.ContainsFunc(spec.Tags, func(entry v1beta1.ImageTagSpec) bool {
 		return (entry.Tag == image.Tag || otherSandbox) && !nodeimage.Ended(nodeimage.Answer(node, image.Name, &entry))
 	})
 }

@@ -17,6 +17,7 @@ import (
 	keys "k8s.io/apimachinery/pkg/util/sets"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
+	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/subset"
@@ -76,7 +77,7 @@ func (c *controller) watchNodeImages() {
 	c.nodeImages.OnChange(func(old, current *v1beta1.NodeImage) {
 		node := kube.Either(old, current).Name
 		old, current = cmp.Or(old, &v1beta1.NodeImage{}), cmp.Or(current, &v1beta1.NodeImage{})
-		if (countEntries(old) >= maxEntries) != (countEntries(current) >= maxEntries) {
+		if full(old) != full(current) {
 			c.TouchAll("", node)
 		}
 		for name := range keys.KeySet(old.Spec.Images).Union(keys.KeySet(current.Spec.Images)) {
@@ -122,7 +123,7 @@ func (c *controller) chooser(j *job) (func(*corev1.Node) bool, error) {
 	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(j.Spec.PodSelector, &nodes.LabelSelector))
 	return func(node *corev1.Node) bool {
 		switch {
-		case node.Labels["type"] == "virtual-kubelet":
+		case agent.IsVirtual(node):
 			return false
 		case j.Spec.PodSelector != nil:
 			return slices.ContainsFunc(c.podsOn()(j.Namespace+"/"+node.Name), func(pod *corev1.Pod) bool {

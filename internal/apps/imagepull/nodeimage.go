@@ -24,6 +24,8 @@ const (
 	retryPause = 60
 )
 
+const unreadyMessage = "the node is not ready"
+
 // keeper removes from NodeImages what nobody needs, and fails the pulls that no agent will end.
 type keeper struct {
 	*controller
@@ -85,7 +87,7 @@ func (k *keeper) reconcile(ctx context.Context, key kube.Key) error {
 	}
 	ctx = kube.InLane(ctx, kube.Background)
 	pruned := prune(stored, func(image nodeimage.Image, entry *v1beta1.ImageTagSpec, owner corev1.ObjectReference) bool {
-		return k.over(stored, image, entry, owner, past)
+		return k.over(stored, unreadySince(node) == nil, image, entry, owner, past)
 	})
 	if !equality.Semantic.DeepEqual(pruned, stored) {
 		_, err := k.nodeImages.Update(ctx, pruned)
@@ -107,7 +109,7 @@ func (k *keeper) reconcile(ctx context.Context, key kube.Key) error {
 }
 
 // over reports whether an owner has no more need of its entry.
-func (k *keeper) over(node *v1beta1.NodeImage, image nodeimage.Image, entry *v1beta1.ImageTagSpec, owner corev1.ObjectReference, past func(*metav1.Time, int64) bool) bool {
+func (k *keeper) over(node *v1beta1.NodeImage, ready bool, image nodeimage.Image, entry *v1beta1.ImageTagSpec, owner corev1.ObjectReference, past func(*metav1.Time, int64) bool) bool {
 	if owner.Kind != jobKind {
 		answer, ttl := nodeimage.Answer(node, image.Name, entry), ptr.Deref(entry.PullPolicy, v1beta1.ImageTagPullPolicy{}).TTLSecondsAfterFinished
 		return nodeimage.Ended(answer) && ttl != nil && past(answer.CompletionTime, int64(*ttl))
@@ -122,8 +124,11 @@ func (k *keeper) over(node *v1beta1.NodeImage, image nodeimage.Image, entry *v1b
 		return true
 	case !running(j):
 		return !nodeimage.Ended(answer) || past(j.Status.CompletionTime, keepSeconds)
+	case j.Spec.CompletionPolicy.Type != v1beta1.Never || !nodeimage.Ended(answer):
+		return false
 	default:
-		return j.Spec.CompletionPolicy.Type == v1beta1.Never && nodeimage.Ended(answer) && past(answer.CompletionTime, int64(lifetime(j, node.Name)))
+		// A new node is often slow to become ready, and should not then go a day without the image.
+		return ready && answer.Message == unreadyMessage || past(answer.CompletionTime, int64(lifetime(j, node.Name)))
 	}
 }
 
@@ -135,7 +140,7 @@ func hopeless(node *corev1.Node, entry *v1beta1.ImageTagSpec, answer v1beta1.Ima
 	switch since := unreadySince(node); {
 	case nodeimage.Ended(answer):
 	case since != nil && past(since, absenceSeconds):
-		return "the node is not ready"
+		return unreadyMessage
 	case answer.Phase == "" && past(entry.CreatedAt, silenceSeconds):
 		return "the node's agent has not answered for " + (silenceSeconds * time.Second).String()
 	case answer.Phase == v1beta1.ImagePhasePulling && past(answer.StartTime, attempts*attempt+silenceSeconds):
