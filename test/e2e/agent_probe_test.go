@@ -142,6 +142,7 @@ func TestAgentWorksWhileTheManagerIsDown(t *testing.T) {
 	steady, generation := marked("steady", "yes"), harness.Get[*kruise.NodePodProbe](e, node).Generation
 
 	e.KillManager()
+	// The guard on agents must not stand in the way of anybody else's update.
 	harness.Annotate[*corev1.Pod](e, "flips", kubelet.Failing, "c")
 	e.Eventually("an agent's report", func() error { return agentReports[*kruise.NodePodProbe](e, as, node) })
 	e.StartManager()

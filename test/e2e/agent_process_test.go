@@ -4,17 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	goruntime "runtime"
 	"strings"
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"fairlead.dev/fairlead/api"
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
@@ -27,38 +23,21 @@ import (
 	"fairlead.dev/fairlead/test/harness"
 )
 
-// agentAccount gives the agents' ServiceAccount the rights that the manual lists.
-// It returns e as the holder of a token that is bound to a pod on node, or to nothing.
+// agentAccount returns e as an agent whose token is bound to a pod on node, or to nothing.
 func agentAccount(e *harness.Env, node string) *harness.Env {
 	e.T.Helper()
-	home := status.DefaultNamespace
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: agent.Program}}
-	if _, err := harness.Client[*corev1.ServiceAccount](e).Create(e.Ctx, account); !apierrors.IsAlreadyExists(err) {
-		e.Must(err)
-	}
-	e.MustApply(fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS}, rules: [
-{apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}, {apiGroups: [""], resources: [events], verbs: [create]},
-{apiGroups: [apps.kruise.io], resources: [containerrecreaterequests, nodepodprobes, nodeimages], verbs: [list, watch]},
-{apiGroups: [apps.kruise.io], resources: [containerrecreaterequests/status, nodepodprobes/status, nodeimages/status], verbs: [update]}]}
----
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: $NS}, roleRef: {kind: ClusterRole, name: $NS},
-subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]}`, home, agent.Program))
-	request := &authenticationv1.TokenRequest{}
+	e.EnrolAgents()
+	var bound *authenticationv1.BoundObjectReference
 	if node != "" {
 		e.Eventually("the agent's pod", func() error {
 			return e.Apply(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {namespace: %s, name: %s},
-spec: {nodeName: %[2]s, serviceAccountName: %s, terminationGracePeriodSeconds: 0, containers: [{name: c, image: agent}]}}`, home, node, agent.Program))
+spec: {nodeName: %[2]s, serviceAccountName: %s, terminationGracePeriodSeconds: 0, containers: [{name: c, image: agent}]}}`, status.DefaultNamespace, node, agent.Program))
 		})
-		request.Spec.BoundObjectRef = &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Pod", Name: node}
+		bound = &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Pod", Name: node}
 	}
-	token, err := e.Clientset.CoreV1().ServiceAccounts(home).CreateToken(e.Ctx, agent.Program, request, metav1.CreateOptions{})
-	e.Must(err)
-	file, err := clientcmd.LoadFromFile(e.Kubeconfig)
-	e.Must(err)
-	file.AuthInfos[file.Contexts[file.CurrentContext].AuthInfo] = &clientcmdapi.AuthInfo{Token: token.Status.Token}
 	as := *e
-	as.Kubeconfig = filepath.Join(e.T.TempDir(), "kubeconfig")
-	e.Must(clientcmd.WriteToFile(*file, as.Kubeconfig))
+	as.Kubeconfig = e.AgentKubeconfig(bound)
+	var err error
 	as.Config, err = clientcmd.BuildConfigFromFlags("", as.Kubeconfig)
 	e.Must(err)
 	as.Cluster, err = kube.Connect("e2e", as.Config, api.NewScheme())

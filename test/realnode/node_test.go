@@ -15,16 +15,11 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	criapi "k8s.io/cri-api/pkg/apis"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 	remote "k8s.io/cri-client/pkg"
 
-	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/sandbox/child"
-	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/test/harness"
 )
 
@@ -85,12 +80,12 @@ imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%}
 `))
 	t.Cleanup(func() { kubelet.Stop(os.Kill) })
-	registered := harness.Await(n.Env, nodeName, "to be ready", func(node *corev1.Node) bool {
+	harness.Await(n.Env, nodeName, "to be ready", func(node *corev1.Node) bool {
 		return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		})
 	})
-	n.enrolAgent(registered)
+	n.EnrolAgents()
 	n.startAgent()
 	return n
 }
@@ -145,25 +140,8 @@ func (n *node) stopRuntime() {
 	n.containerd.Stop(os.Kill)
 }
 
-// enrolAgent writes a kubeconfig for the agents' ServiceAccount, with a token that is bound to the node.
-func (n *node) enrolAgent(node *corev1.Node) {
-	n.MustApply(fmt.Sprintf(`{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: %[1]s, name: %[2]s}}
----
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %[2]s},
-  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}, subjects: [{kind: ServiceAccount, namespace: %[1]s, name: %[2]s}]}`,
-		status.DefaultNamespace, agent.Program))
-	token, err := n.Clientset.CoreV1().ServiceAccounts(status.DefaultNamespace).CreateToken(n.Ctx, agent.Program, &authenticationv1.TokenRequest{
-		Spec: authenticationv1.TokenRequestSpec{BoundObjectRef: &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Node", Name: node.Name, UID: node.UID}},
-	}, metav1.CreateOptions{})
-	n.Must(err)
-	file, err := clientcmd.LoadFromFile(n.Kubeconfig)
-	n.Must(err)
-	file.AuthInfos[file.Contexts[file.CurrentContext].AuthInfo] = &clientcmdapi.AuthInfo{Token: token.Status.Token}
-	n.Must(clientcmd.WriteToFile(*file, filepath.Join(n.dir, "agent.kubeconfig")))
-}
-
 func (n *node) startAgent() {
-	n.agent = n.StartAgent(filepath.Join(n.dir, "agent.kubeconfig"), nodeName, socket)
+	n.agent = n.StartAgent(n.AgentKubeconfig(&authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Node", Name: nodeName}), nodeName, socket)
 }
 
 // in is the same node for a subtest.

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
@@ -28,6 +30,8 @@ func TestOnARealNode(t *testing.T) {
 			"env from metadata is updated in place":  updateEnvInPlace,
 			"a sidecar is hot-upgraded":              hotUpgrade,
 			"a job's sidecar is terminated":          terminateASidecar,
+			"a sidecar's exit code is ignored":       ignoreAnExitCode,
+			"broken probes say why, once":            explainBrokenProbes,
 			"a Volcano Job's containers run and end": runAVolcanoJob,
 		} {
 			t.Run(name, func(t *testing.T) {
@@ -109,7 +113,10 @@ func (n *node) markProbes(app string, probes map[string]string) {
 	n.T.Helper()
 	var list []string
 	for name, handler := range probes {
-		list = append(list, fmt.Sprintf(`{name: %[1]s, containerName: main, probe: {%[2]s, periodSeconds: 1, timeoutSeconds: 30, failureThreshold: 1},
+		if !strings.Contains(handler, "timeoutSeconds") {
+			handler += ", timeoutSeconds: 30"
+		}
+		list = append(list, fmt.Sprintf(`{name: %[1]s, containerName: main, probe: {%[2]s}, podConditionType: %[1]s,
   markerPolicy: [{state: Succeeded, labels: {%[1]s: "yes"}}, {state: Failed, labels: {%[1]s: "no"}}]}`, name, handler))
 	}
 	n.MustApply(fmt.Sprintf(`{apiVersion: apps.kruise.io/v1alpha1, kind: PodProbeMarker, metadata: {name: %[1]s},
@@ -129,6 +136,38 @@ func flipLabels(n *node) {
 	n.run(await("no no no"), "main", "touch /kept/page; httpd -p 8080 -h /kept")
 	n.run(await("yes yes yes"), "main", "rm /kept/page")
 	await("no yes no")
+}
+
+// probeSays waits for a probe's condition to have a status, and a message with some words.
+func (n *node) probeSays(pod, probe string, status corev1.ConditionStatus, words string) (condition *corev1.PodCondition) {
+	n.T.Helper()
+	harness.Await(n.Env, pod, fmt.Sprintf("to have %s=%s with %q", probe, status, words), func(pod *corev1.Pod) bool {
+		_, condition = podutil.GetPodCondition(&pod.Status, corev1.PodConditionType(probe))
+		return condition != nil && condition.Status == status && strings.Contains(condition.Message, words)
+	})
+	return condition
+}
+
+// The runtime words each failure anew, which must not count as a change.
+func explainBrokenProbes(n *node) {
+	n.applyPod("broken", "")
+	n.markProbes("broken", map[string]string{
+		"lost": "exec: {command: [no-such-program]}", "slow": `exec: {command: [sleep, "600"]}, timeoutSeconds: 1`, "shut": "httpGet: {port: 8080}",
+		"clock": `exec: {command: [test, -e, /kept/go]}, successThreshold: 5`,
+	})
+	results := func() []*corev1.PodCondition {
+		return []*corev1.PodCondition{
+			n.probeSays("broken", "lost", corev1.ConditionFalse, "no-such-program"),
+			n.probeSays("broken", "slow", corev1.ConditionFalse, "did not end within 1s"),
+			n.probeSays("broken", "shut", corev1.ConditionFalse, "connection refused"),
+		}
+	}
+	first := results()
+	n.run(harness.Get[*corev1.Pod](n.Env, "broken"), "main", "touch /kept/go")
+	n.probeSays("broken", "clock", corev1.ConditionTrue, "") // five rounds later
+	if later := results(); !equality.Semantic.DeepEqual(first, later) {
+		n.T.Errorf("the results went from %v to %v", first, later)
+	}
 }
 
 // rollOut applies a CloneSet and returns its pod, once that is updated and ready.
@@ -191,6 +230,23 @@ func terminateASidecar(n *node) {
 	})
 }
 
+// The sidecar has to be killed, and under OnFailure the kubelet would start it again.
+func ignoreAnExitCode(n *node) {
+	n.MustApply(fmt.Sprintf(`{apiVersion: batch/v1, kind: Job, metadata: {name: stubborn}, spec: {template: {spec: {restartPolicy: OnFailure, terminationGracePeriodSeconds: 1, containers: [
+  {name: main, image: %[1]q, command: [sleep, "1"]},
+  {name: proxy, image: %[1]q, command: [sleep, "86400"], env: [
+    {name: KRUISE_TERMINATE_SIDECAR_WHEN_JOB_EXIT, value: "true"}, {name: KRUISE_TERMINATE_SIDECAR_IGNORE_EXIT_CODE, value: "true"}]}]}}}}`,
+		publish(n.Env, public+"/stubborn:1")))
+	harness.AwaitList(n.Env, "job-name=stubborn", "to succeed", func(pods []*corev1.Pod) bool {
+		if len(pods) != 1 {
+			return false
+		}
+		end := containerOf(pods[0], "proxy").State.Terminated
+		return pods[0].Status.Phase == corev1.PodSucceeded && end != nil && end.ExitCode != 0
+	})
+	harness.Await(n.Env, "stubborn", "to succeed", func(job *batchv1.Job) bool { return job.Status.Succeeded == 1 && job.Status.Failed == 0 })
+}
+
 func runAVolcanoJob(n *node) {
 	n.MustApply(fmt.Sprintf(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: gang}, spec: {minAvailable: 2, plugins: {env: []}, tasks: [{name: worker, replicas: 2,
   template: {spec: {restartPolicy: Never, containers: [{name: main, image: %q, command: [sh, -c, "echo -n rank $VC_TASK_INDEX >/dev/termination-log"]}]}}}]}}`,
@@ -207,13 +263,20 @@ func runAVolcanoJob(n *node) {
 // surviveRestarts asks for a restart while the runtime is down, and again while the agent is.
 func surviveRestarts(n *node) {
 	n.applyPod("survivor", "")
+	n.markProbes("survivor", map[string]string{"alive": "exec: {command: [test, -e, /kept]}"})
 	pod := n.readyPod("survivor")
+	n.probeSays("survivor", "alive", corev1.ConditionTrue, "")
 	n.containerd.Stop(os.Kill)
 	n.containerd = nil
 	n.requestRecreation("without-runtime", "survivor")
 	harness.Await(n.Env, "without-runtime", "to say what is wrong", func(r *kruise.ContainerRecreateRequest) bool {
 		return strings.Contains(fmt.Sprint(r.Status), "containerd.sock")
 	})
+	n.probeSays("survivor", "alive", corev1.ConditionTrue, "containerd.sock")
+	n.pullJob("without-runtime", private+"/model:1", password)
+	if status := n.pulled("without-runtime"); !strings.Contains(status.Message, "containerd.sock") {
+		n.T.Errorf("a pull with no runtime ended as %+v", status)
+	}
 	n.startRuntime()
 	pod = n.recreated("without-runtime", pod)
 
@@ -221,5 +284,7 @@ func surviveRestarts(n *node) {
 	n.agent.Stop(os.Kill)
 	n.requestRecreation("without-agent", "survivor")
 	n.startAgent()
-	n.recreated("without-agent", pod)
+	n.run(n.recreated("without-agent", pod), "main", "touch /kept/marked")
+	n.markProbes("survivor", map[string]string{"marked": "exec: {command: [test, -e, /kept/marked]}"})
+	n.probeSays("survivor", "marked", corev1.ConditionTrue, "")
 }
