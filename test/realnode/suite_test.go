@@ -200,6 +200,9 @@ func updateEnvInPlace(n *node) {
 	if colour := n.run(after, "main", "echo $COLOUR"); after.UID != before.UID || colour != "blue" {
 		n.T.Errorf("pod %s became %s, and is %s", before.UID, after.UID, colour)
 	}
+	if restarts := containerOf(after, "main").RestartCount; restarts != 1 {
+		n.T.Errorf("the container restarted %d times", restarts)
+	}
 }
 
 func hotUpgrade(n *node) {

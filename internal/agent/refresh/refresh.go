@@ -21,16 +21,26 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-// A kubelet that had not yet seen the new values starts the container with the
-// old ones, so one stop may not do. If a few do not, more will not either.
+// A kubelet that has not yet taken up the new values starts the container with the old ones.
 const (
+	// kubeletLag outlasts the second for which a kubelet holds on to the earlier
+	// pod, while it waits for its next look at the runtime.
+	kubeletLag = 2 * time.Second
+	// One that is slower needs another stop. If a few do not help, more will not either.
 	maxStops   = 3
 	stopMemory = time.Hour
 )
 
 type refresher struct {
 	*agent.Agent
-	firstStops *cache.Expiring // by goal, the restart count at the first stop
+	controller *kube.Controller
+	outsets    *cache.Expiring // of outset, by goal
+}
+
+// outset is when the agent learnt of a goal, and the container's restart count then.
+type outset struct {
+	at       time.Time
+	restarts int32
 }
 
 // goal is a container's wanted environment in one update.
@@ -41,11 +51,11 @@ type goal struct {
 
 // Setup declares the duty.
 func Setup(a *agent.Agent) {
-	r := refresher{a, cache.NewExpiring()}
-	controller := kube.NewController(a.Cluster, "agent-refresh", agent.Stoppers, r.reconcile)
+	r := &refresher{Agent: a, outsets: cache.NewExpiring()}
+	r.controller = kube.NewController(a.Cluster, "agent-refresh", agent.Stoppers, r.reconcile)
 	consider := func(_, pod *corev1.Pod) {
 		if concerns(pod) {
-			controller.Enqueue(kube.KeyOf(pod))
+			r.controller.Enqueue(kube.KeyOf(pod))
 		}
 	}
 	a.Pods.OnChange(consider)
@@ -65,7 +75,7 @@ func concerns(pod *corev1.Pod) bool {
 		slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return len(metaenv.Variables(&c)) > 0 })
 }
 
-func (r refresher) reconcile(ctx context.Context, key kube.Key) error {
+func (r *refresher) reconcile(ctx context.Context, key kube.Key) error {
 	pod, _ := r.Pods.Get(key)
 	if !concerns(pod) {
 		return nil
@@ -78,7 +88,9 @@ func (r refresher) reconcile(ctx context.Context, key kube.Key) error {
 	problems := []error{kube.UnlessGone(unread)}
 	for _, name := range inplace.OutdatedEnv(pod) {
 		c, _ := agent.ContainerOf(pod, name)
-		if !r.mayStop(c) {
+		if from := r.outsetOf(c); time.Since(from.at) < kubeletLag {
+			r.controller.EnqueueAfter(key, time.Until(from.at.Add(kubeletLag)))
+		} else if c.Status.RestartCount >= from.restarts+maxStops {
 			r.Cluster.Warn(pod, "FailedUpdateEnv", "Container "+name+" keeps starting without the new values of its variables.")
 		} else if err := r.Stop(ctx, runtime, c, nil); err != nil {
 			r.Cluster.Warn(pod, "FailedUpdateEnv", "Cannot restart container "+name+": "+err.Error())
@@ -88,17 +100,18 @@ func (r refresher) reconcile(ctx context.Context, key kube.Key) error {
 	return errors.Join(problems...)
 }
 
-func (r refresher) mayStop(c agent.Container) bool {
+func (r *refresher) outsetOf(c agent.Container) outset {
 	key := goal{c.Pod.UID, c.Spec.Name, c.Pod.Annotations[pub.InPlaceUpdateStateKey]}
-	first, known := r.firstStops.Get(key)
-	if !known {
-		r.firstStops.Set(key, c.Status.RestartCount, stopMemory)
+	if known, ok := r.outsets.Get(key); ok {
+		return known.(outset)
 	}
-	return !known || c.Status.RestartCount < first.(int32)+maxStops
+	first := outset{time.Now(), c.Status.RestartCount}
+	r.outsets.Set(key, first, stopMemory)
+	return first
 }
 
 // record brings the pod's Record up to date, as far as the runtime answers. It always returns a pod.
-func (r refresher) record(ctx context.Context, runtime agent.Runtime, pod *corev1.Pod) (*corev1.Pod, error) {
+func (r *refresher) record(ctx context.Context, runtime agent.Runtime, pod *corev1.Pod) (*corev1.Pod, error) {
 	stored, runs := metaenv.RecordOf(pod), []metaenv.Run{}
 	var unread error
 	for _, spec := range pod.Spec.Containers {
