@@ -29,7 +29,7 @@ func Main(args []string) int {
 	defer stop()
 	root := &cobra.Command{
 		Use:           "fairlead",
-		Short:         "Gang scheduling, queues and batch jobs for Kubernetes",
+		Short:         "Gang scheduling, queues, rollouts and fleets for Kubernetes",
 		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
