@@ -41,6 +41,9 @@ func Check(s settings.Settings, kind schema.GroupKind, key kube.Key) error {
 	if s.Skips(namespace) {
 		return fmt.Errorf("the namespace %s, and all that is in it, stays on the hub", namespace)
 	}
+	if kind.Kind == "CustomResourceDefinition" && key.Name == "clusters."+cluster.StoredGroupName {
+		return errors.New("this CRD marks a hub, and would keep a member's own manager from starting")
+	}
 	return CheckKind(s, kind)
 }
 
