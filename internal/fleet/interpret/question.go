@@ -77,7 +77,7 @@ func (a *answer) checkDependencies(namespace string) error {
 		} else if _, err := metav1.LabelSelectorAsSelector(d.LabelSelector); err != nil {
 			return fmt.Errorf("dependency %d: labelSelector: %w", n+1, err)
 		}
-		if d.Namespace = cmp.Or(d.Namespace, namespace); namespace != "" && d.Namespace != namespace {
+		if d.Namespace = cmp.Or(d.Namespace, namespace); d.Namespace != namespace {
 			return fmt.Errorf("dependency %d is in the namespace %s; it must be in the object's own", n+1, d.Namespace)
 		}
 	}
