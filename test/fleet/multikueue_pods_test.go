@@ -3,6 +3,7 @@ package fleet
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -165,6 +166,9 @@ func TestMultiKueueRunsAStatefulSet(t *testing.T) {
 	runs("app")
 	mkAwaitAll(manager, 1, "to have its pods ready", mkPodsReady)
 	mkAwaitAll(first, 1, "to be the only one", state.MayRun)
+	if said := manager.MustCLI("explain", "pod/app-0"); !strings.Contains(said, "RUNNING: it was sent to MultiKueueCluster "+mkName(first)) {
+		t.Errorf("its gated pod is explained as:\n%s", said)
+	}
 	mkSet(manager, "StatefulSet", "next", 2)
 	runs("next")
 	if slices.ContainsFunc(harness.List[*corev1.Pod](manager.Env), func(p *corev1.Pod) bool { return len(p.Spec.SchedulingGates) == 0 }) {

@@ -18,6 +18,7 @@ import (
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/claim"
+	queuedpods "fairlead.dev/fairlead/internal/queueing/pods"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
 
@@ -85,6 +86,7 @@ type index struct {
 	podsIn      func(string) []*corev1.Pod
 	groupsOf    func(string) []*schedulingv1beta1.PodGroup
 	workloadsOf func(string) []*kueue.Workload
+	unit        func(string) []*kueue.Workload
 	cordoned    func(string) []*corev1.Node
 }
 
@@ -117,6 +119,9 @@ func containers(pod *corev1.Pod) (named []answer.Subject) {
 
 func (t *Twin) declareIndexes() {
 	t.groupsOf, t.workloadsOf, t.podsIn = ownedBy(t.Groups), ownedBy(t.Queued), t.Pods.InNamespace()
+	if t.Queued != nil {
+		t.unit = t.Queued.Index("queued-pods", queuedpods.UnitsOf)
+	}
 	t.cordoned = kube.Watch[*corev1.Node](t.Shadow.Cluster).Index("cordoned", func(node *corev1.Node) []string {
 		return []string{strconv.FormatBool(node.Spec.Unschedulable)}
 	})
@@ -163,6 +168,10 @@ func (t *Twin) addAbove(parts *Parts, pod *corev1.Pod) {
 		t.add(parts, s)
 	}
 	parts.Workloads = append(parts.Workloads, t.workloadsOf(id(Name(PodKind, kube.KeyOf(pod))))...)
+	// A pod behind the gate does not name its Workload yet, and need not own it.
+	if unit := queuedpods.UnitOf(pod); unit != "" && t.unit != nil {
+		parts.Workloads = append(parts.Workloads, t.unit(unit)...)
+	}
 }
 
 func (t *Twin) add(parts *Parts, s answer.Subject) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,9 +32,12 @@ func (q *inquiry) followPods(stored, parts twin.Parts) {
 		return pod.Spec.NodeName != "" || pod.DeletionTimestamp != nil || p != nil && p.Spec().State > schedule.Waiting
 	})
 	pending := slices.DeleteFunc(slices.Clone(live), func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning })
+	workers := workersOf(stored.Workloads)
 	switch ending := q.ending(stored); {
 	case ending != "" && len(live) == 0:
 		q.State, q.Summary = answer.Finished, ending
+	case len(workers) > 0:
+		q.State, q.Summary = answer.Running, "it was sent to MultiKueueCluster "+strings.Join(workers, ", ")
 	case started:
 		q.State, q.Summary = answer.Starting, "nothing holds it back"
 		q.noteEvictions()
@@ -53,6 +57,17 @@ func (q *inquiry) followPods(stored, parts twin.Parts) {
 	default:
 		q.idle()
 	}
+}
+
+// workersOf names the clusters that run Workloads in this one's stead.
+func workersOf(workloads []*kueue.Workload) (names []string) {
+	for _, wl := range workloads {
+		if state.MayRun(wl) && wl.Status.ClusterName != "" {
+			names = append(names, wl.Status.ClusterName)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (q *inquiry) noteEvictions() {

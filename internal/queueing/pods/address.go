@@ -104,3 +104,19 @@ func addressOf(wl *kueue.Workload) (address, bool) {
 	}
 	return address{namespace: wl.Namespace, form: group, name: wl.Name}, true
 }
+
+// UnitsOf indexes a Workload under its unit, if it has one.
+func UnitsOf(wl *kueue.Workload) []string {
+	if a, ok := addressOf(wl); ok {
+		return []string{a.key().String()}
+	}
+	return nil
+}
+
+// UnitOf returns what UnitsOf gives for the Workload of a queued pod, and "" for any other pod.
+func UnitOf(pod *corev1.Pod) string {
+	if a, _, queued := placeOf(pod); queued {
+		return a.key().String()
+	}
+	return ""
+}

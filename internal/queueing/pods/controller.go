@@ -68,12 +68,7 @@ func Setup(cluster *kube.Cluster, rules *claim.Rules) Delegator {
 }
 
 func (c *controller) watchWorkloads() {
-	c.claimed = c.workloads.Index("queued-pods", func(wl *kueue.Workload) []string {
-		if a, ok := addressOf(wl); ok {
-			return []string{a.key().String()}
-		}
-		return nil
-	})
+	c.claimed = c.workloads.Index("queued-pods", UnitsOf)
 	adopters := c.pods.Index("prebuilt-workload", func(pod *corev1.Pod) []string {
 		if name := claim.Prebuilt(pod); name != "" && groupOf(pod) == "" {
 			return []string{pod.Namespace + "/" + name}
