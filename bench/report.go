@@ -13,6 +13,7 @@ const (
 	perNode     = "node"
 	perSecond   = "second"
 	perJob      = "job"
+	perQuestion = "question"
 	perWorkload = "workload"
 )
 
