@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"fairlead.dev/fairlead/internal/cli/rollout"
 	"fairlead.dev/fairlead/internal/insight/answer"
+	"fairlead.dev/fairlead/internal/rollouts"
 )
 
 // Rollout is where one workload's update stands.
 type Rollout struct {
 	Subject answer.Subject `json:"subject"`
-	rollout.Summary
+	rollouts.Summary
 }
 
 // RolloutsByUrgency lists first those that are under way, and counts them.
@@ -19,7 +19,7 @@ func (o *Objects) RolloutsByUrgency() (all []Rollout, underWay int) {
 	var complete []Rollout
 	for _, obj := range o.Rollouts {
 		kind := obj.GroupVersionKind()
-		r := Rollout{answer.Subject{Group: kind.Group, Kind: kind.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}, rollout.Summarise(obj, o.Pods, o.Nodes)}
+		r := Rollout{answer.Subject{Group: kind.Group, Kind: kind.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}, rollouts.Summarise(obj, o.Pods, o.Nodes)}
 		if r.Complete() {
 			complete = append(complete, r)
 		} else {

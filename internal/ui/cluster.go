@@ -16,11 +16,11 @@ import (
 	"k8s.io/client-go/rest"
 
 	kinds "fairlead.dev/fairlead/api"
-	"fairlead.dev/fairlead/internal/cli/rollout"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/ask"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/overview"
+	"fairlead.dev/fairlead/internal/rollouts"
 )
 
 const (
@@ -70,7 +70,7 @@ func (c *Cluster) Ping(ctx context.Context) error {
 
 // Explain implements Source.
 func (c *Cluster) Explain(ctx context.Context, subject answer.Subject) (answer.Answer, error) {
-	return rollout.Explain(ctx, c.config, subject, c.manager.Explain)
+	return rollouts.Explain(ctx, c.config, subject, c.manager.Explain)
 }
 
 // Version implements Source.

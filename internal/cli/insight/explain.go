@@ -17,11 +17,11 @@ import (
 	"k8s.io/client-go/restmapper"
 
 	"fairlead.dev/fairlead/internal/cli/kit"
-	"fairlead.dev/fairlead/internal/cli/rollout"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/ask"
 	"fairlead.dev/fairlead/internal/insight/desk"
 	"fairlead.dev/fairlead/internal/insight/snapshot"
+	"fairlead.dev/fairlead/internal/rollouts"
 )
 
 // offlinePatience is longer than a manager's, since nobody else waits for the twin.
@@ -55,7 +55,7 @@ func ExplainCommand(env *kit.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a, err := rollout.Explain(ctx, config, subject, explain)
+		a, err := rollouts.Explain(ctx, config, subject, explain)
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package rollout
+package rollouts
 
 import (
 	"strings"
@@ -27,9 +27,9 @@ func TestVerbs(t *testing.T) {
 	promote := func(k *kind, obj *kube.Unstructured) error { return k.promote(obj.Object, intstr.FromInt32(0)) }
 	restart := func(k *kind, obj *kube.Unstructured) error { return k.restart(obj.Object, time.Time{}) }
 	undo := func(specs ...string) func(*kind, *kube.Unstructured) error {
-		var history []revision
+		var history []Revision
 		for _, spec := range specs {
-			history = append(history, revision{Spec: fields(object(t, "spec: "+spec).Object).object("spec")})
+			history = append(history, Revision{Spec: fields(object(t, "spec: "+spec).Object).object("spec")})
 		}
 		return func(k *kind, obj *kube.Unstructured) error { return k.undo(obj, history, 0) }
 	}
@@ -74,7 +74,7 @@ func TestStatusNamesWhatIsAwaited(t *testing.T) {
 		{"spec: {replicas: 2}, " + status + "updatedReplicas: 2, availableReplicas: 2}", "", "Complete, 2 of 2"},
 		{"spec: {replicas: 2, updateStrategy: {partition: 99%}}, " + status + "updatedReplicas: 1, availableReplicas: 2}", "", "the partition holds back 1"},
 		{"spec: {replicas: 2}, " + status + "conditions: [{reason: ProgressDeadlineExceeded}]}", "", "Failed"},
-		{"spec: {replicas: 2}, " + status + "conditions: [{type: FailedScale, status: 'True', message: \"no\\e[2Jquota\"}]}", "", `FailedScale: no\x1b[2Jquota`},
+		{"spec: {replicas: 2}, " + status + "conditions: [{type: FailedScale, status: 'True', message: \"no\\e[2Jquota\"}]}", "", "FailedScale: no\x1b[2Jquota"},
 		{rolling, "status: {conditions: [{type: PodScheduled, message: too big}]}", "a node: too big [p]"},
 		{rolling, "spec: {nodeName: a}, status: {containerStatuses: [{name: c, state: {waiting: {reason: ErrImagePull}}}]}", "container c to start: ErrImagePull [p]"},
 		{rolling, "spec: {nodeName: a}, status: {conditions: [{type: InPlaceUpdateReady, status: 'False'}]}", "an in-place update to finish [p]"},
@@ -86,7 +86,7 @@ func TestStatusNamesWhatIsAwaited(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if got := v.progress().String(); !strings.Contains(got, c.want) {
+		if got := strings.Join(v.progress().Lines(), "\n"); !strings.Contains(got, c.want) {
 			t.Errorf("want %q in:\n%s", c.want, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package rollout
+package rollouts
 
 import (
 	"context"
@@ -17,7 +17,6 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
-	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -145,42 +144,38 @@ func (k *kind) workload(obj fields) (fields, *kind) {
 	return obj, k
 }
 
-// target is the object that a command line names.
-type target struct {
+// Target is one object that has a rollout.
+type Target struct {
 	*kind
 	kube.Key
 	cluster *kube.Cluster
 	client  *kube.Client[*kube.Unstructured]
 }
 
-// find reads KIND/NAME or KIND NAME.
-func find(env *kit.Env, args []string) (t target, err error) {
-	kindName, name, _ := strings.Cut(strings.Join(args, "/"), "/")
-	if t.Name = name; name == "" || strings.Contains(name, "/") {
-		return t, fmt.Errorf("%q must be written KIND/NAME, as in cloneset/web", strings.Join(args, " "))
-	}
+// Find returns the object of a kind, which may be named in any way that kubectl takes. namespace is called only if it has one.
+func Find(kindName, name string, namespace func() (string, error), connect func() (*kube.Cluster, error)) (t Target, err error) {
 	if t.kind, err = kindNamed(kindName); err != nil {
 		return t, err
 	}
-	if !t.global {
-		if t.Namespace, _, err = env.Namespace(); err != nil {
+	if t.Name = name; !t.global {
+		if t.Namespace, err = namespace(); err != nil {
 			return t, err
 		}
 	}
-	if t.cluster, err = env.Connect(); err == nil {
+	if t.cluster, err = connect(); err == nil {
 		t.client = kube.ClientOf(t.cluster, t.Resource)
 	}
 	return t, err
 }
 
-func (t target) String() string { return strings.ToLower(t.Kind) + "/" + t.Name }
+func (t Target) String() string { return strings.ToLower(t.Kind) + "/" + t.Name }
 
-func (t target) fetch(ctx context.Context) (*kube.Unstructured, error) {
+func (t Target) fetch(ctx context.Context) (*kube.Unstructured, error) {
 	return t.client.Fetch(ctx, t.Namespace, t.Name)
 }
 
 // edit stores what change makes of the object, and starts over if another writer came between.
-func (t target) edit(ctx context.Context, change func(*kube.Unstructured) error) (changed bool, err error) {
+func (t Target) edit(ctx context.Context, change func(*kube.Unstructured) error) (changed bool, err error) {
 	err = retry.RetryOnConflict(editRetries, func() error {
 		old, err := t.fetch(ctx)
 		if err != nil {

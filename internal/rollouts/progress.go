@@ -1,4 +1,4 @@
-package rollout
+package rollouts
 
 import (
 	"cmp"
@@ -19,7 +19,6 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
-	"fairlead.dev/fairlead/internal/cli/kit"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -40,8 +39,8 @@ const (
 	maxWaits = 10
 )
 
-// progress is where a rollout stands.
-type progress struct {
+// Progress is where a rollout stands.
+type Progress struct {
 	Object    string `json:"object"`
 	State     state  `json:"state"`
 	Revision  string `json:"revision,omitempty"`
@@ -57,7 +56,8 @@ type hold struct {
 	Pods []string `json:"pods,omitempty"`
 }
 
-func (p progress) String() string {
+// Lines says it for people: a heading, and what it waits for, indented. They hold users' text.
+func (p Progress) Lines() []string {
 	lines := []string{fmt.Sprintf("%s: %s, %d of %d updated, %d available", p.Object, p.State, p.Updated, p.Desired, p.Available)}
 	for _, w := range p.Waits[:min(len(p.Waits), maxWaits)] {
 		line := "  waiting for " + w.What
@@ -66,12 +66,12 @@ func (p progress) String() string {
 		} else if n > 0 {
 			line += " [" + strings.Join(w.Pods, ", ") + "]"
 		}
-		lines = append(lines, kit.Plain(line))
+		lines = append(lines, line)
 	}
 	if more := len(p.Waits) - maxWaits; more > 0 {
 		lines = append(lines, fmt.Sprintf("  and for %d more things, which -o yaml lists", more))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 // view is what progress is worked out from.
@@ -85,9 +85,9 @@ type view struct {
 	now   time.Time
 }
 
-func (v view) progress() progress {
+func (v view) progress() Progress {
 	obj := fields(v.obj.Object)
-	p := progress{
+	p := Progress{
 		Object: strings.ToLower(v.Kind) + "/" + v.obj.GetName(), State: progressing, Revision: obj.text(v.revision),
 		Desired: obj.number(v.desired), Updated: obj.number(v.updated), Available: obj.number(v.available),
 	}
@@ -148,7 +148,7 @@ func (v view) progress() progress {
 }
 
 // goal returns how many pods the rollout updates by itself, and what holds back the rest.
-func (v view) goal(p progress) (int, string) {
+func (v view) goal(p Progress) (int, string) {
 	obj := fields(v.obj.Object)
 	promote := "someone to run: fairlead rollout promote " + p.Object
 	workload, k := v.workload(obj)
@@ -178,7 +178,7 @@ func (v view) goal(p progress) (int, string) {
 }
 
 // withinSelector counts the pods that will be up to date when an update with a selector ends.
-func (v view) withinSelector(p progress) int {
+func (v view) withinSelector(p Progress) int {
 	n := max(0, p.Desired-len(v.pods))
 	selector, err := fields(v.obj.Object).selector(v.pace + ".selector")
 	if err != nil {
@@ -193,7 +193,7 @@ func (v view) withinSelector(p progress) int {
 	return n
 }
 
-func (v view) upToDate(pod *corev1.Pod, p progress) bool {
+func (v view) upToDate(pod *corev1.Pod, p Progress) bool {
 	if v.kind == sidecarSets {
 		return strings.Contains(pod.Annotations["kruise.io/sidecarset-hash"], `"`+p.Revision+`"`)
 	}
@@ -234,7 +234,7 @@ var hooks = map[string]struct{ name, duty string }{
 }
 
 // awaited says what a pod is waiting for, or "".
-func (v view) awaited(pod *corev1.Pod, p progress) string {
+func (v view) awaited(pod *corev1.Pod, p Progress) string {
 	conditions := map[corev1.PodConditionType]corev1.PodCondition{}
 	for _, c := range pod.Status.Conditions {
 		conditions[c.Type] = c

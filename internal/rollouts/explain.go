@@ -1,4 +1,4 @@
-package rollout
+package rollouts
 
 import (
 	"context"
@@ -25,24 +25,25 @@ func Explain(ctx context.Context, config *rest.Config, subject answer.Subject, p
 	if err != nil {
 		return answer.Answer{}, err
 	}
-	a := answer.Answer{At: time.Now()}
-	if kinds[i].global {
-		subject.Namespace = ""
-	} else if a, err = pods(ctx, subject); err != nil {
+	a, err := pods(ctx, subject)
+	switch {
+	case len(a.Chain) > 0 && a.Chain[0].Step == answer.Policy:
+		return a, err // a hub's template rolls out in the members
+	case kinds[i].global:
+		a, subject.Namespace = answer.Answer{At: time.Now()}, "" // its pods are other workloads'
+	case err != nil:
 		return a, err
 	}
-	var p progress
-	t := target{kinds[i], kube.Key{Namespace: subject.Namespace, Name: subject.Name}, cluster, kube.ClientOf(cluster, kinds[i].Resource)}
+	var p Progress
+	t := Target{kinds[i], kube.Key{Namespace: subject.Namespace, Name: subject.Name}, cluster, kube.ClientOf(cluster, kinds[i].Resource)}
 	// A rollout that has failed is an answer too.
-	if err := t.follow(ctx, false, func(seen progress) error { p = seen; return nil }); err != nil && p.State != failed {
+	if err := t.Follow(ctx, false, func(seen Progress) error { p = seen; return nil }); err != nil && p.State != failed {
 		return a, err
 	}
 	text := fmt.Sprintf("%s, %d of %d updated, %d available", p.State, p.Updated, p.Desired, p.Available)
 	link := answer.Link{Step: answer.Rollout, Verdict: answer.Note, Text: text}
-	for line := range strings.Lines(p.String()) {
-		if detail, indented := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "  "); indented {
-			link.Details = append(link.Details, detail)
-		}
+	for _, line := range p.Lines()[1:] {
+		link.Details = append(link.Details, strings.TrimSpace(line))
 	}
 	if step := a.Blocking().Step; step == "" || step == answer.Job {
 		a = answer.Answer{At: a.At, State: answer.Running, Summary: "its rollout is " + text}
