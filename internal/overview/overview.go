@@ -13,6 +13,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	scheduling "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	topology "fairlead.dev/fairlead/api/topology.volcano.sh/v1alpha1"
+	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/resources"
 )
@@ -28,6 +29,10 @@ type Objects struct {
 	Workloads []*kueue.Workload
 	// Pods leaves out those that have ended.
 	Pods []*corev1.Pod
+
+	// These are a hub's.
+	Bindings        []*work.ResourceBinding
+	ClusterBindings []*work.ClusterResourceBinding
 
 	Nodes      []*corev1.Node
 	HyperNodes []*topology.HyperNode

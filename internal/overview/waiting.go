@@ -38,7 +38,7 @@ func (w *Waiter) Matches(search string) bool {
 
 // Waiting lists each waiting job once, at the first step that holds it, the oldest first.
 func (o *Objects) Waiting() []Waiter {
-	var all []Waiter
+	all := o.waitingTemplates()
 	owners, groups := map[types.UID]bool{}, map[kube.Key]bool{}
 	add := func(obj metav1.Object, group, kind string, w Waiter) {
 		w.Subject = answer.Subject{Group: group, Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
@@ -62,8 +62,9 @@ func (o *Objects) Waiting() []Waiter {
 			add(group, scheduling.GroupName, "PodGroup", ofGroup(group))
 		}
 	}
+	// A hub's pods are templates.
 	for _, pod := range o.Pods {
-		if pod.Spec.NodeName != "" || pod.DeletionTimestamp != nil || groups[kube.Key{Namespace: pod.Namespace, Name: pod.Annotations[scheduling.GroupNameAnnotation]}] ||
+		if len(o.Members) > 0 || pod.Spec.NodeName != "" || pod.DeletionTimestamp != nil || groups[kube.Key{Namespace: pod.Namespace, Name: pod.Annotations[scheduling.GroupNameAnnotation]}] ||
 			slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: kueue.AdmissionGate}) {
 			continue
 		}

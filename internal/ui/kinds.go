@@ -9,9 +9,10 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	scheduling "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	topology "fairlead.dev/fairlead/api/topology.volcano.sh/v1alpha1"
-	"fairlead.dev/fairlead/internal/cli/rollout"
+	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/overview"
+	"fairlead.dev/fairlead/internal/rollouts"
 )
 
 type objects = overview.Objects
@@ -35,9 +36,11 @@ func (c *Cluster) watch(ctx context.Context) {
 	pods.fields = "status.phase!=Succeeded,status.phase!=Failed"
 	pods.follow(ctx, c)
 
-	for kind, namespaced := range rollout.Kinds {
+	for kind, namespaced := range rollouts.Kinds {
 		loose(c, kind, namespaced, func(o *objects) *[]*kube.Unstructured { return &o.Rollouts }).follow(ctx, c)
 	}
+	typed(c, true, func(o *objects) *[]*work.ResourceBinding { return &o.Bindings }).follow(ctx, c)
+	typed(c, false, func(o *objects) *[]*work.ClusterResourceBinding { return &o.ClusterBindings }).follow(ctx, c)
 	loose(c, overview.MemberKind, false, func(o *objects) *[]*kube.Unstructured { return &o.Members }).follow(ctx, c)
 }
 

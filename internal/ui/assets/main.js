@@ -17,15 +17,22 @@ function draw() {
   fill(byId("cluster"), summary.name);
   document.title = `${summary.name} · Fairlead`;
   fill(byId("notes"), summary.notes?.map((note) => el("p", note)));
+  const { members } = summary;
+  const total = (field) => members.reduce((n, member) => n + member[field], 0);
   fill(byId("figures"),
+    members && [
+      figure("Clusters ready", [number(total("ready")), el("small", ` of ${number(members.length)}`)], bar(members.length, ["own", total("ready")])),
+      figure("Nodes in them", number(total("nodes")), `${number(total("readyNodes"))} ready`),
+    ],
     summary.nodes > 0 && figure(`${label(resource)} in use`, [amount(resource, root.used), el("small", ` of ${amount(resource, root.total)}`)], bar(root.total, ["own", root.used])),
     summary.nodes > 0 && figure("Nodes", number(summary.nodes), `${count(summary.pods, "pod")} on them`),
     figure("Waiting jobs", number(summary.waiting), summary.oldest ? ["the oldest for ", age(summary.oldest)] : "nothing waits"),
     figure("Rollouts under way", number(summary.rolling), `of ${count(summary.rollouts.total, "workload")}`));
   byId("map").parentElement.hidden = !summary.nodes;
+  byId("queues").parentElement.hidden = Boolean(members); // a hub's are templates
   drawQueues(summary.queues, resource, root.total);
   drawRollouts(summary.rollouts);
-  drawMembers(summary.members, resource);
+  drawMembers(members);
 }
 
 const feeds = [

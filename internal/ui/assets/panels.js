@@ -51,12 +51,12 @@ export function drawRollouts(page) {
   panel("rollouts", page, () => [page.items.map(row), !page.total && el("p.empty", "No rollouts to show."), more > 0 && el("p.empty", `and ${number(more)} more`)]);
 }
 
-export function drawMembers(members, resource) {
+export function drawMembers(members) {
   byId("members").parentElement.hidden = !members;
-  panel("members", [members, resource], () => members?.map((member) => el(".row",
+  panel("members", members ?? [], () => members?.map((member) => el(".row",
     el(".line",
       clipped("strong", member.name),
       clipped("span.muted", [member.version, `${number(member.readyNodes)} of ${count(member.nodes, "node")} ready`].filter(Boolean).join(" · ")),
       el("span.counts", member.ready ? el("span.badge.good", "Ready") : el("span.badge.bad", "Not ready"))),
-    member.ready ? gauge(member.resources, resource, 0) : clipped(".reason", member.message ?? ""))));
+    member.ready ? member.resources?.filter((u) => u.resource.includes("/") || ["cpu", "memory"].includes(u.resource)).map((u) => gauge([u], u.resource, 0)) : clipped(".reason", member.message ?? ""))));
 }

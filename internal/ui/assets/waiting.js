@@ -5,8 +5,8 @@ import { Feed } from "./feed.js";
 function row(job) {
   return explainable(job.subject,
     el(".line",
-      clipped("strong", `${job.subject.namespace}/${job.name}`),
-      clipped("span.muted", [job.kind, count(job.pods, "pod"), job.queue && `queue ${job.queue}`].filter(Boolean).join(" · ")),
+      clipped("strong", [job.subject.namespace, job.name].filter(Boolean).join("/")),
+      clipped("span.muted", [job.kind, job.pods > 0 && count(job.pods, "pod"), job.queue && `queue ${job.queue}`].filter(Boolean).join(" · ")),
       age(job.since)),
     clipped(".reason", job.reason || "No reason is recorded yet."));
 }
