@@ -60,7 +60,9 @@ func scrubValue(value any, field string, foreign bool) bool {
 		}
 		return keep
 	case object:
-		switch _, isPod := value["containers"].([]any); {
+		// A SidecarSet, or a patch, may have init containers alone. Other operators put those beside their own fields.
+		_, isPod := value["containers"].([]any)
+		switch isPod = isPod || !foreign && value["initContainers"] != nil; {
 		case field == "annotations":
 			maps.DeleteFunc(value, func(key string, _ any) bool { return !bearsOnScheduling(key) })
 			return true

@@ -59,6 +59,9 @@ volcano.sh/preemptable: kept, notvolcano.sh/x: hush}}, spec: ` + pod + `, status
 		`{apiVersion: ray.io/v1, kind: RayJob, metadata: {name: kept}, spec: {entrypoint: hush, runtimeEnvYAML: hush, metadata: {token: hush},
 rayClusterSpec: {headGroupSpec: {rayStartParams: {redis-password: hush}, template: {spec: ` + pod + `}}}}}`,
 		`{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, spec: {arguments: [hush], sparkConf: {name: hush}, driver: {memory: kept, env: [{name: hush, value: hush}]}}}`,
+		`{apiVersion: apps.kruise.io/v1beta1, kind: SidecarSet, spec: {initContainers: [{image: kept, command: [hush], env: [{name: A, value: hush}]}]}}`,
+		`{apiVersion: apps.kruise.io/v1alpha1, kind: UnitedDeployment, spec: {topology: {subsets: [{name: kept, patch: {spec: {initContainers: [{args: [hush]}]}}}]}}}`,
+		`{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, spec: {driver: {memory: kept, initContainers: [{command: [hush]}]}}}`,
 		`{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: kept, parameters: {password: hush}}`,
 		`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: volcano-system, name: volcano-scheduler-configmap}, data: {volcano-scheduler.conf: kept, other: hush}}`,
 	} {

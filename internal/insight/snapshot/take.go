@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,7 @@ import (
 	"k8s.io/client-go/tools/pager"
 
 	"fairlead.dev/fairlead/api"
+	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	kruiseconversion "fairlead.dev/fairlead/internal/apps/conversion"
@@ -96,6 +98,9 @@ func Take(ctx context.Context, connection *rest.Config, configuration string) (*
 	}
 	if err := t.discover(); err != nil {
 		return nil, err
+	}
+	if _, hub := t.served[cluster.SchemeGroupVersion.WithKind("Cluster")]; hub {
+		return nil, errors.New("this cluster is a hub, whose objects are templates that do not run in it; snapshot and plan work on its members")
 	}
 	if err := t.readSettings(ctx, connection, configuration); err != nil {
 		return nil, err
