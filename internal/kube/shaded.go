@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -71,6 +72,18 @@ func (s *shaded[T]) catchUp() bool {
 		s.show(*l)
 	}
 	return len(backlog) > 0
+}
+
+func (s *shaded[T]) prune() int {
+	s.backlogMu.Lock()
+	defer s.backlogMu.Unlock()
+	s.backlog = slices.DeleteFunc(s.backlog, func(l *lag[T]) bool {
+		if !l.exists {
+			delete(s.lags, l.key)
+		}
+		return !l.exists
+	})
+	return len(s.backlog)
 }
 
 func (s *shaded[T]) show(l lag[T]) {

@@ -34,6 +34,7 @@ type shade interface {
 	lookup(Key) (Object, bool)
 	suppose(Key, Object) // nil removes it
 	catchUp() bool
+	prune() int
 	restore()
 }
 
@@ -76,6 +77,14 @@ func (s *Shadow) CatchUp() (changed bool) {
 		changed = shade.catchUp() || changed
 	}
 	return changed
+}
+
+// Prune forgets the objects that have come and gone, and counts the others. It is only for a Shadow that has never caught up.
+func (s *Shadow) Prune() (objects int) {
+	for _, shade := range s.shades {
+		objects += shade.prune()
+	}
+	return objects
 }
 
 // Lookup returns an object from the Store that holds it, if one does.

@@ -86,7 +86,10 @@ func (m *manager) leadFleet(ctx context.Context) error {
 	}
 	m.registrar.MaintainConversions(templates)
 	vacancy.Watch(m.cluster, m.options.Namespace, func(err error) { m.fail(fmt.Errorf("--hub: %w", err)) })
-	return fleet.Lead(ctx, m.cluster, m.options.Fleet, m.registrar)
+	if err := fleet.Lead(ctx, m.cluster, m.options.Fleet, m.registrar); err != nil {
+		return err
+	}
+	return m.questions.LeadHub(ctx)
 }
 
 // probe returns an error until the API server reaches all that the manager serves.

@@ -172,7 +172,7 @@ func explainSnapshot(e *harness.Env) {
 {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: whole}, spec: {minAvailable: 1, selector: {matchLabels: {gang: first}}}}`)
 	submitted{jobRig{e, "first"}, 1}.runs()
 	gangJob{name: "it", pods: 1, asks: "cpu: 2", podSpec: pool, spec: "priorityClassName: middle"}.submit(e).waits("waiting for nodes")
-	live := explainUntil(e, explainGangJob, "it", func(a answer.Answer) bool { return a.Blocking().Step == answer.Placement && !a.Start.At.IsZero() })
+	live := harness.AwaitAnswer(e, explainGangJob, "it", func(a answer.Answer) bool { return a.Blocking().Step == answer.Placement && !a.Start.At.IsZero() })
 
 	e.MustApply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: reader}, rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list]}]}
 ---
@@ -199,7 +199,7 @@ func explainSnapshot(e *harness.Env) {
 	explainWant(e, e.CLIWithInput(strings.Replace(urgent, `"tasks"`, `"quue": "q", "tasks"`, 1), "plan", "-f", "-", "--from", path).Stderr, "spec.quue")
 
 	revived := harness.Launch(e.T, filepath.Join(e.T.TempDir(), "revived"), "--from", path, "--no-fsync").Env(e.T, e.Namespace)
-	explainUntil(revived, explainGangJob, "it", func(a answer.Answer) bool { return a.Summary == live.Summary && !a.Start.At.IsZero() })
+	harness.AwaitAnswer(revived, explainGangJob, "it", func(a answer.Answer) bool { return a.Summary == live.Summary && !a.Start.At.IsZero() })
 	if got, want := explainRunning(revived), explainRunning(e); !maps.Equal(got, want) {
 		e.T.Errorf("running are %v, not %v", got, want)
 	}

@@ -134,13 +134,13 @@ func explainCheck(e, asker *harness.Env, c explainCause, remedy int) {
 	offers := func(a answer.Answer, part string) int {
 		return slices.IndexFunc(explainAtOnce(a), func(r answer.Remedy) bool { return strings.Contains(r.Text, part) })
 	}
-	a := explainUntil(asker, c.kind, "it", func(a answer.Answer) bool {
+	a := harness.AwaitAnswer(asker, c.kind, "it", func(a answer.Answer) bool {
 		return a.Blocking().Step == c.step && strings.Contains(a.Summary, c.says) && len(explainAtOnce(a)) == len(c.remedies) &&
 			!slices.ContainsFunc(c.remedies, func(part string) bool { return offers(a, part) < 0 })
 	})
 	if len(c.remedies) > 0 {
-		explainEnact(e, explainAtOnce(a)[offers(a, c.remedies[remedy])])
-		explainUntil(asker, c.kind, "it", explainRuns)
+		harness.Enact(e, explainAtOnce(a)[offers(a, c.remedies[remedy])])
+		harness.AwaitAnswer(asker, c.kind, "it", explainRuns)
 	}
 }
 
@@ -151,7 +151,7 @@ func TestExplainNamesEachCauseAndItsRemediesWork(t *testing.T) {
 			t.Run(fmt.Sprint(c.name, " ", i), func(t *testing.T) {
 				t.Parallel()
 				e := harness.New(t)
-				explainCheck(e, explainTenant(e), c, i)
+				explainCheck(e, harness.Tenant(e), c, i)
 			})
 		}
 	}
@@ -160,12 +160,12 @@ func TestExplainNamesEachCauseAndItsRemediesWork(t *testing.T) {
 func TestExplainGoesByTheCallersRights(t *testing.T) {
 	t.Parallel()
 	e, other := harness.New(t), harness.New(t)
-	tenant, r := explainTenant(e), explainQuota(e)
+	tenant, r := harness.Tenant(e), explainQuota(e)
 	theirs := quotaRig{other}
 	theirs.local("q", "clusterQueue: "+r.global("q"))
 	theirs.run("takeover-bid", "q", quotaCPUs(2), "maximumExecutionTimeSeconds: 3600")
 	r.submit("it", "q", quotaCPUs(1))
-	a := explainUntil(tenant, explainWorkload, "it", func(a answer.Answer) bool { return a.Blocking().Step == answer.Quota })
+	a := harness.AwaitAnswer(tenant, explainWorkload, "it", func(a answer.Answer) bool { return a.Blocking().Step == answer.Quota })
 	if wait := a.Start.At.Sub(a.At); wait < 50*time.Minute || wait > time.Hour {
 		t.Errorf("the other Workload has an hour at most, and the start is %+v", a.Start)
 	}

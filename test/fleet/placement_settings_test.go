@@ -18,7 +18,7 @@ func TestPlacementWithSettings(t *testing.T) {
 	harness.NewFleet(t).RestartManager("--failover", "--eviction-rate=100", "--enforce-federated-quota",
 		"--unschedulable-threshold=1s", "--horizontal-pod-autoscaler-sync-period=1s")
 	t.Run("Taints", placeTaintsEvict)
-	for name, test := range map[string]func(*testing.T){"Quota": placeQuotaHoldsBack, "Stuck": placeStuckReplicasMove, "Autoscaling": autoscaleByMetrics} {
+	for name, test := range map[string]func(*testing.T){"Quota": placeQuotaHoldsBack, "Explain": explainQuota, "Stuck": placeStuckReplicasMove, "Autoscaling": autoscaleByMetrics} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t)

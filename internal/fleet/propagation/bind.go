@@ -141,7 +141,7 @@ func (p *propagator) settle(ctx context.Context, s subject, b, rival *binding, r
 		}
 	}
 	if rival != nil {
-		return fmt.Errorf("its binding would be named %s, like that of the %s %s; rename one of the two", rival.Name, boundBy(rival).kind, boundBy(rival).Name)
+		return nameTaken(rival)
 	}
 	next, err := p.compose(ctx, obj, b, match, held, parents)
 	if err == nil {
@@ -151,6 +151,10 @@ func (p *propagator) settle(ctx context.Context, s subject, b, rival *binding, r
 		r.binding, r.template = next.UID, obj
 	}
 	return err
+}
+
+func nameTaken(rival *binding) error {
+	return fmt.Errorf("its binding would be named %s, like that of the %s %s; rename one of the two", rival.Name, boundBy(rival).kind, boundBy(rival).Name)
 }
 
 // collect deletes a binding whose owner is gone, since a hub need not run a garbage collector.

@@ -126,22 +126,31 @@ func (p *propagator) send(ctx context.Context, b *binding, template *kube.Unstru
 	return errors.Join(failures...)
 }
 
-func (p *propagator) sendTo(ctx context.Context, b *binding, template, base *kube.Unstructured, name string) error {
+// render returns a cluster's copy of base, and the annotations that say which overrides ran.
+func (p *propagator) render(ctx context.Context, b *binding, base *kube.Unstructured, name string) (*kube.Unstructured, map[string]string, error) {
 	member, ok := p.clusters.Get(kube.Key{Name: name})
 	if !ok || member.DeletionTimestamp != nil {
-		return standstill{errors.New("it is not a member of the fleet")}
+		return nil, nil, standstill{errors.New("it is not a member of the fleet")}
 	}
 	obj := base.DeepCopy()
 	if err := p.resize(ctx, b, obj, name); err != nil {
-		return err
+		return nil, nil, err
 	}
 	applied, err := p.overrides.Apply(obj, member)
 	if err != nil {
-		return standstill{err}
+		return nil, nil, standstill{err}
 	}
 	// The hub checks that the author of a role has the rights in it, but knows nothing of overrides.
 	if _, changed := applied[policy.AppliedOverridesAnnotation]; changed && obj.GroupVersionKind().Group == rbacv1.GroupName {
-		return standstill{errors.New("an OverridePolicy selects it, but only a ClusterOverridePolicy may change roles and role bindings")}
+		return nil, nil, standstill{errors.New("an OverridePolicy selects it, but only a ClusterOverridePolicy may change roles and role bindings")}
+	}
+	return obj, applied, nil
+}
+
+func (p *propagator) sendTo(ctx context.Context, b *binding, template, base *kube.Unstructured, name string) error {
+	obj, applied, err := p.render(ctx, b, base, name)
+	if err != nil {
+		return err
 	}
 	marks := works.Binding.Of(b)
 	marks.Put(obj, works.BindingKeys...)

@@ -109,6 +109,7 @@ func Lead(hub *kube.Cluster, s settings.Settings) {
 	p.reporter = kube.NewController(hub, "binding-status", kube.Parallelism/3, func(ctx context.Context, key kube.Key) error {
 		return kube.UnlessGone(p.report(kube.InLane(ctx, kube.Background), key))
 	})
+	kube.Shared(hub, func() Rehearser { return Rehearser{p} })
 	p.index()
 	p.listen()
 	p.releasePolicies()

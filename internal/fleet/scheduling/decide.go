@@ -118,6 +118,8 @@ type occasion struct {
 	// thorough ones ask the engine even about a workload that is whole.
 	thorough bool
 	stuck    map[string]int
+	// quotas, unless nil, stand in for those of the namespace.
+	quotas []*policy.FederatedResourceQuota
 }
 
 func (s *Scheduler) decide(b *work.ResourceBinding, on occasion) outcome {
@@ -169,7 +171,10 @@ func (s *Scheduler) decide(b *work.ResourceBinding, on occasion) outcome {
 		}
 	}
 	if s.quotas != nil {
-		if excess, charged := s.ledger.excess(key, usageOf(&b.Spec, o.targets), s.quotas(b.Namespace)); excess != "" {
+		if on.quotas == nil {
+			on.quotas = s.quotas(b.Namespace)
+		}
+		if excess, charged := s.ledger.excess(key, usageOf(&b.Spec, o.targets), on.quotas); excess != "" {
 			encoded, _ := json.Marshal(charged) // a map of numbers
 			o.annotate(overQuotaAnnotation, string(encoded))
 			return refuse(work.BindingReasonQuotaExceeded, excess)

@@ -12,7 +12,6 @@ import (
 
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
-	"fairlead.dev/fairlead/internal/engine/assign"
 	"fairlead.dev/fairlead/internal/fleet/room"
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/fleet/twin"
@@ -99,15 +98,6 @@ func (s *Scheduler) Settled(b *work.ResourceBinding) bool {
 	}
 	o := s.decide(b, occasion{})
 	return !o.pending && o.stands(b) && o.reason == work.BindingReasonSuccess
-}
-
-// Explain says where a stored binding would go if it were scheduled now, and why each other cluster would get nothing.
-func (s *Scheduler) Explain(b *work.ResourceBinding) (decision assign.Decision, known bool) {
-	if !Handles(&b.Spec) {
-		return decision, false
-	}
-	o := s.decide(b, occasion{thorough: true})
-	return o.decision, !o.pending && o.reason != work.BindingReasonSchedulerError
 }
 
 // Move takes replicas that are stuck in some clusters to others, as far as those have room.

@@ -93,7 +93,11 @@ const (
 	Preempt   Step = "Preempt"
 	Budgets   Step = "Budgets"
 	Rollout   Step = "Rollout"
+	Policy    Step = "Policy" // the first link of every answer from a hub
 	Clusters  Step = "Clusters"
+	Overrides Step = "Overrides"
+	Works     Step = "Works"
+	Members   Step = "Members"
 )
 
 // Verdict is what a link means for the subject.

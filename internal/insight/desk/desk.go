@@ -36,7 +36,7 @@ type Rights func(authorizationv1.ResourceAttributes) (bool, error)
 // Desk is safe for concurrent use.
 type Desk struct {
 	cluster    *kube.Cluster
-	twin       *twin.Twin
+	twin       *twin.Twin // nil on a hub
 	now        func() time.Time
 	kinds      *restmapper.DeferredDiscoveryRESTMapper
 	rediscover flowcontrol.PassiveRateLimiter
@@ -83,6 +83,11 @@ func (d *Desk) Explain(ctx context.Context, subject answer.Subject, patience tim
 	}
 	if question.Object, err = d.fetch(ctx, subject, may); err != nil {
 		return a, 0, err
+	}
+	if d.twin == nil {
+		question.Now = d.now()
+		a, err = why.ExplainTemplate(ctx, d.cluster, question)
+		return a, time.Since(question.Now), err
 	}
 	err = d.use(ctx, func() {
 		began := time.Now()
@@ -133,7 +138,12 @@ func (d *Desk) fetch(ctx context.Context, subject answer.Subject, may Rights) (*
 	} else if err != nil {
 		return nil, err
 	}
-	if subject.Name == "" || subject.Namespace == "" || mapping.Scope.Name() != meta.RESTScopeNameNamespace ||
+	// On a hub, any object may be a template.
+	hub, namespaced := d.twin == nil, mapping.Scope.Name() == meta.RESTScopeNameNamespace
+	if hub && !namespaced {
+		subject.Namespace = ""
+	}
+	if subject.Name == "" || namespaced && subject.Namespace == "" || !namespaced && !hub ||
 		len(rest.IsValidPathSegmentName(subject.Name))+len(rest.IsValidPathSegmentName(subject.Namespace)) > 0 {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("%q is not a pod, a job or a workload in a namespace", subject))
 	}
@@ -141,9 +151,9 @@ func (d *Desk) fetch(ctx context.Context, subject answer.Subject, may Rights) (*
 	if allowed, err := may(authorizationv1.ResourceAttributes{Verb: "get", Group: resource.Group, Resource: resource.Resource, Namespace: subject.Namespace, Name: subject.Name}); err != nil {
 		return nil, err
 	} else if !allowed {
-		return nil, apierrors.NewForbidden(resource, subject.Name, fmt.Errorf("explaining it takes the right to get it in namespace %s", subject.Namespace))
+		return nil, apierrors.NewForbidden(resource, subject.Name, fmt.Errorf("explaining %s takes the right to get it", subject))
 	}
-	if !(owners.Ref{APIVersion: mapping.GroupVersionKind.GroupVersion().String(), Kind: subject.Kind}).Workload() && twin.KindOf(subject) != twin.PodKind {
+	if !hub && !(owners.Ref{APIVersion: mapping.GroupVersionKind.GroupVersion().String(), Kind: subject.Kind}).Workload() && twin.KindOf(subject) != twin.PodKind {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("a %s has no pods of its own to explain", subject.Kind))
 	}
 	obj, err := kube.ClientOf(d.cluster, kube.Resource{GroupVersionKind: mapping.GroupVersionKind, Plural: resource.Resource}).Fetch(ctx, subject.Namespace, subject.Name)

@@ -74,14 +74,24 @@ func (s *Service) Lead(ctx context.Context) error {
 	}
 	s.cluster.Go(func(ctx context.Context) {
 		d := newDesk(s.cluster, t, time.Now)
-		if failure := d.use(ctx, func() { err = t.Prepare(time.Now()) }); failure == nil && err != nil {
+		if t.Prepare() != nil {
 			return // the manager is stopping
 		}
-		s.desk.Store(d)
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
 			_ = d.use(ctx, func() { t.Refresh(time.Now()) }) // a failure is in the status
+			s.desk.Store(d)
 		}, refreshEvery)
 	})
+	return s.open(ctx)
+}
+
+// LeadHub is Lead for a hub, whose engines keep nothing that would need a twin.
+func (s *Service) LeadHub(ctx context.Context) error {
+	s.cluster.Go(func(context.Context) { s.desk.Store(newDesk(s.cluster, nil, time.Now)) })
+	return s.open(ctx)
+}
+
+func (s *Service) open(ctx context.Context) error {
 	if err := openToAll(ctx, s.cluster); apierrors.IsForbidden(err) {
 		s.cluster.SetWarning("questions", "only administrators can use `fairlead explain`, since the manager may not grant it to others: "+err.Error())
 	} else if err != nil {

@@ -128,10 +128,14 @@ func (s *Snapshot) Twin(ctx context.Context) (*twin.Twin, error) {
 	if err == nil {
 		err = cluster.Start(ctx)
 	}
+	if err == nil {
+		err = t.Prepare()
+	}
 	if err != nil {
 		return nil, err
 	}
-	return t, t.Prepare(s.Taken)
+	t.Warm(s.Taken)
+	return t, nil
 }
 
 // check finds an object that its kind's type cannot hold, for which a cache would wait for ever.

@@ -52,10 +52,11 @@ type Twin struct {
 	pricer     *demand.Pricer
 	namespaces corelisters.NamespaceLister
 	history    *history
+	awake      bool // it has read the cluster
 	index
 }
 
-// New declares a twin of origin. It can be used once origin has started, and Prepare has returned.
+// New declares a twin of origin. It can be used once origin has started, and Prepare and CatchUp have returned.
 func New(ctx context.Context, origin *kube.Cluster, given answer.Settings) (*Twin, error) {
 	shadow, err := origin.Shadow()
 	if err != nil {
@@ -114,35 +115,40 @@ func (t *Twin) addKueue(given answer.Settings, volcano bool) (err error) {
 	return err
 }
 
-// Prepare reads the cluster, as it is at now, for the first time.
-func (t *Twin) Prepare(now time.Time) error {
+// Prepare waits for Kubernetes' plugins. The first CatchUp after it reads the whole cluster.
+func (t *Twin) Prepare() error {
 	if !t.Scheduler.Prepare(t.ctx) {
 		return t.ctx.Err()
 	}
-	t.Shadow.CatchUp()
-	t.digest()
-	t.warm(now)
 	return nil
 }
 
 // CatchUp takes in what has changed in the cluster. No Trial may be under way.
 func (t *Twin) CatchUp() (changed bool) {
-	changed = t.Shadow.CatchUp()
+	t.awake, changed = true, t.Shadow.CatchUp()
 	t.digest()
 	return changed
 }
 
-// Refresh is CatchUp for when nobody asks, so that the next question finds little to do.
-func (t *Twin) Refresh(now time.Time) {
+// Warm is CatchUp, and also does the work that the next question would have to.
+func (t *Twin) Warm(now time.Time) {
 	if t.CatchUp() {
-		t.warm(now)
+		trial := t.Begin(now)
+		trial.Settle()
+		trial.End()
 	}
 }
 
-func (t *Twin) warm(now time.Time) {
-	trial := t.Begin(now)
-	trial.Settle()
-	trial.End()
+// maxUnread is the most objects that are left for the first question to read.
+const maxUnread = 10_000
+
+// Refresh is for when nobody asks. A small cluster is not read until someone does, which saves the twin's memory.
+func (t *Twin) Refresh(now time.Time) {
+	if t.awake || t.Shadow.Prune() > maxUnread {
+		t.Warm(now)
+	} else {
+		t.Scheduler.Absorb() // the informers' news would pile up
+	}
 }
 
 // feed brings the engine up to date with the shadow, and with all that is derived from it.

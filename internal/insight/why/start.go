@@ -58,7 +58,9 @@ func (q *inquiry) foresee(t *twin.Trial, deadline time.Time) (start answer.Start
 			}
 			return start, t.Now
 		}
-		if !t.Advance() {
+		if more := t.Advance(); !more && q.Blocking().Step == answer.Checks {
+			return answer.Start{Basis: "it is up to its admission checks"}, horizon
+		} else if !more {
 			return answer.Start{Basis: "nothing that is known to end would let it start"}, horizon
 		}
 	}
