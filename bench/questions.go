@@ -23,13 +23,13 @@ const (
 	askers   = 32
 )
 
-// backlog fills every node with jobs that declare their run times, and puts so many more in line.
+// backlog takes every GPU with jobs that declare their run times, and puts so many more in line.
 func (r *rig) backlog(ctx context.Context, jobs, size int) (waiting []answer.Subject, err error) {
 	if err := r.warmUp(ctx); err != nil {
 		return nil, err
 	}
 	timed := func(i, size int) *batch.Job {
-		job := r.job(size, wholeNode)
+		job := r.job(size, shape{plain.milliCPUs, plain.mebibytes, wholeNode.gpus})
 		job.Annotations = map[string]string{"fairlead.dev/expected-runtime": fmt.Sprint(60+i%240, "m")}
 		return job
 	}
