@@ -41,7 +41,7 @@ func (m *manager) jobOf(wl *kueue.Workload) (job, error) {
 	case unit.Parent != nil:
 		return &replica{unit, m, wl}, nil
 	case unit.Resource == pods.Resource && len(unit.Pods) > 0:
-		return &podJob{unit, m.gated}, nil
+		return &podJob{unit, m.gated, wl}, nil
 	default:
 		return nil, nil
 	}

@@ -23,6 +23,7 @@ import (
 type podJob struct {
 	*pods.Unit
 	gated pods.Delegator
+	wl    *kueue.Workload
 }
 
 func (j *podJob) resource() kube.Resource { return j.Resource }
@@ -119,7 +120,7 @@ func (j *podJob) mirror(ctx context.Context, offered *kueue.Workload, made []*ku
 			statuses[pod], done = shown(pod, &twin.Status), done || end != nil || podapi.IsPodTerminal(twin)
 		case end != nil && end.Reason != kueue.ReasonOwnerNotFound: // or it would wait behind its gate for ever
 			last := &corev1.PodStatus{Phase: corev1.PodFailed, Reason: end.Reason, Message: end.Message}
-			if end.Reason == kueue.ReasonSucceeded {
+			if end.Reason == kueue.ReasonSucceeded && !j.Grouped { // a group keeps its twins, so this pod came too late to run
 				last.Phase = corev1.PodSucceeded
 			}
 			statuses[pod] = shown(pod, last)
@@ -127,13 +128,27 @@ func (j *podJob) mirror(ctx context.Context, offered *kueue.Workload, made []*ku
 			statuses[pod] = shown(pod, &corev1.PodStatus{})
 		}
 	}
-	return done, kube.Each(ctx, j.open(), func(ctx context.Context, pod *corev1.Pod) error {
+	return done || end != nil && j.succeeded(), kube.Each(ctx, j.open(), func(ctx context.Context, pod *corev1.Pod) error {
 		err := j.gated.SetStatus(ctx, pod, statuses[pod])
 		if apierrors.IsInvalid(err) { // a container that has ended cannot start again in one step
 			return errors.Join(err, j.reset(ctx, pod))
 		}
 		return err
 	})
+}
+
+// succeeded reports whether the pods here are enough to finish the Workload, with a count that covers all its runs.
+func (j *podJob) succeeded() bool {
+	var left int32
+	for _, set := range j.wl.Spec.PodSets {
+		left += set.Count
+	}
+	for _, pod := range j.Pods {
+		if pod.Status.Phase == corev1.PodSucceeded && !pods.Withdrawn(pod) && slices.Contains(pod.Finalizers, kueue.PodFinalizer) {
+			left--
+		}
+	}
+	return j.Grouped && left <= 0
 }
 
 func (j *podJob) reset(ctx context.Context, pod *corev1.Pod) error {
