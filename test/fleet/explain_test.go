@@ -56,6 +56,7 @@ func TestExplainTemplateRemedies(t *testing.T) {
 		"NoPolicy":   {"", 0, answer.Policy, "selects it", []string{"create a PropagationPolicy"}},
 		"Lazy":       {"activationPreference: Lazy, placement: {" + first + "}", 0, answer.Policy, "is Lazy", []string{"remove spec.activationPreference"}},
 		"Dependent":  {"dependentOverrides: [absent], placement: {" + first + "}", 0, answer.Policy, "dependentOverrides: absent", []string{"remove spec.dependentOverrides"}},
+		"Priority":   {"schedulePriority: {priorityClassSource: KubePriorityClass, priorityClassName: absent}, placement: {" + first + "}", 0, answer.Policy, "PriorityClass absent", []string{"remove spec.schedulePriority"}},
 		"Unselected": {"placement: {clusterAffinity: {labelSelector: {matchLabels: {none: such}}}}", 0, answer.Clusters, "member1 is not selected", []string{"remove spec.placement.clusterAffinity"}},
 		"Spread":     {"placement: {" + first + ", spreadConstraints: [{minGroups: 3}]}", 0, answer.Clusters, "too few clusters", []string{"lower minGroups to 1"}},
 		// The third member has no room, so adding that is tried and not offered.
@@ -109,6 +110,22 @@ func TestExplainTemplateDownTheChain(t *testing.T) {
 	explainSays(t, f.MustCLI("explain", "namespace/"+f.Namespace), "goes to every member")
 	explainSays(t, f.MustCLI("explain", "configmap/extension-apiserver-authentication", "-n", "kube-system"), "stays on the hub")
 	explainSays(t, f.CLI("snapshot").Stderr, "this cluster is a hub")
+}
+
+func TestExplainTemplateKeptApartAndThenRefused(t *testing.T) {
+	t.Parallel()
+	f := harness.NewFleet(t)
+	first := f.Members[0]
+	first.Nodes(1)
+	placePolicy(f, "all", "placement: {clusterAffinity: {clusterNames: [member1], exclude: [member2, member3]}, workloadAffinity: {antiAffinity: {groupByLabelKey: tier}}}")
+	placeDeployment(f, "other", 1, 0)
+	placeAwaitCopy(first, "other", 1)
+	first.MustApply(propDeployment("web", 0, ""))
+	placeDeployment(f, "web", 1, 0)
+	harness.Enact(f.Env, explainBlocked(f.Env, answer.Clusters, "anti-affinity group tier=web", "remove spec.placement.workloadAffinity").Remedies[0])
+	t.Log(explainBlocked(f.Env, answer.Works, "member1: ").Summary)
+	first.Must(harness.Delete[*appsv1.Deployment](first.Env, "web"))
+	explainAwaitRun(f)
 }
 
 func TestExplainTemplateKeepsToTheCallersRights(t *testing.T) {

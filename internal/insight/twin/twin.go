@@ -139,8 +139,8 @@ func (t *Twin) Warm(now time.Time) {
 	}
 }
 
-// maxUnread is the most objects that are left for the first question to read.
-const maxUnread = 10_000
+// maxUnread is the most objects that are left for the first question to read, which takes it a tenth of a second or two.
+const maxUnread = 7500
 
 // Refresh is for when nobody asks. A small cluster is not read until someone does, which saves the twin's memory.
 func (t *Twin) Refresh(now time.Time) {
