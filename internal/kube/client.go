@@ -220,6 +220,6 @@ func (c *Client[T]) decode(result rest.Result) (T, error) {
 	if err != nil {
 		return none, fmt.Errorf("reading a %s: %w", c.kind.Kind, err)
 	}
-	obj.SetManagedFields(nil)
+	slim(obj)
 	return obj, nil
 }

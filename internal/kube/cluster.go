@@ -146,7 +146,7 @@ func OnAnyChange(do func()) cache.ResourceEventHandler {
 
 func dropManagedFields(obj any) (any, error) {
 	if m, err := meta.Accessor(obj); err == nil {
-		m.SetManagedFields(nil)
+		slim(m)
 	}
 	return obj, nil
 }

@@ -61,7 +61,7 @@ func (s *Store[T]) put(key string, obj T) {
 		return
 	}
 	if obj.GetManagedFields() != nil { // a Shadow's objects are shared with its origin
-		obj.SetManagedFields(nil)
+		slim(obj)
 	}
 	must(0, s.indexer.Update(obj))
 	for _, handle := range s.handlers {

@@ -17,6 +17,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/apps/budget"
 	"fairlead.dev/fairlead/internal/engine/rollout"
+	"fairlead.dev/fairlead/internal/kube"
 )
 
 // Pods is the part of the pods' kube.Store that a Driver writes through.
@@ -88,6 +89,7 @@ func (d *Driver) Update(ctx context.Context, pod *corev1.Pod, hooks rollout.Hook
 		}
 	}
 	pod = pod.DeepCopy()
+	kube.Untrack(pod)
 	pod.Labels = overlay(pod.Labels, target.Labels)
 	if hook.InUse() || was == rollout.PreparingUpdate {
 		setState(pod, rollout.Updating, d.Now())

@@ -27,8 +27,9 @@ const (
 	imageEnv     = "KRUISE_TERMINATE_SIDECAR_WHEN_JOB_EXIT_WITH_IMAGE"
 
 	terminatedCondition corev1.PodConditionType = "SidecarTerminated"
-	requestPrefix                               = "sidecar-termination-"
 )
+
+const requestPrefix = "sidecar-termination-"
 
 type request = v1alpha1.ContainerRecreateRequest
 

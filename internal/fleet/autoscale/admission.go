@@ -19,7 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
-const noExternal = "External metrics are not supported, since clusters that share a source would count it twice"
+const noExternal = "metrics of type External are not supported, since clusters that share a source would count it twice"
 
 var (
 	targetPath = field.NewPath("spec", "scaleTargetRef")
