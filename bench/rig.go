@@ -76,7 +76,7 @@ type writeCounter struct {
 }
 
 func (c writeCounter) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.Method != http.MethodGet && !strings.HasPrefix(request.URL.Path, "/apis/"+coordinationv1.GroupName) {
+	if request.Method != http.MethodGet && !request.URL.Query().Has("dryRun") && !strings.HasPrefix(request.URL.Path, "/apis/"+coordinationv1.GroupName) {
 		c.count.Add(1)
 	}
 	return c.next.RoundTrip(request)

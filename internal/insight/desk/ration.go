@@ -17,6 +17,8 @@ const (
 	// maxOpen bounds one caller's questions that await their turn.
 	maxOpen    = 4
 	maxCallers = 4096
+	// rushPrice is how many times dearer a question is while the manager is busy writing.
+	rushPrice = 8
 )
 
 // rations shares the twin's time among callers.
@@ -40,7 +42,7 @@ func (a *account) charge(now time.Time, cost time.Duration) {
 }
 
 // admit returns how long the caller must wait first or, if that is zero, the function by which to pay.
-func (r *rations) admit(caller string, now time.Time) (pay func(cost time.Duration), wait time.Duration) {
+func (r *rations) admit(caller string, now time.Time, rush bool) (pay func(cost time.Duration), wait time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.callers == nil {
@@ -58,6 +60,9 @@ func (r *rations) admit(caller string, now time.Time) (pay func(cost time.Durati
 		return nil, time.Second
 	}
 	charge := func(cost time.Duration) {
+		if rush {
+			cost *= rushPrice
+		}
 		own.charge(now, cost*callerShare)
 		r.total.charge(now, cost*totalShare)
 	}

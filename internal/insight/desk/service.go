@@ -115,7 +115,7 @@ func (s *Service) reply(ctx context.Context, request webhook.Request[*kube.Unstr
 	if d == nil && !asked.Settings {
 		return nil, errStandby
 	}
-	pay, delay := s.rations.admit(request.User.Username, time.Now())
+	pay, delay := s.rations.admit(request.User.Username, time.Now(), s.cluster.Busy())
 	if pay == nil {
 		return nil, apierrors.NewTooManyRequests("too many questions; scheduling comes first", 1+int(delay.Seconds()))
 	}
