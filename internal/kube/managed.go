@@ -10,7 +10,9 @@ import (
 // slim drops the record of who wrote which field. A pod keeps it if anyone uses
 // server-side apply on it, which is how Untrack knows.
 func slim(obj metav1.Object) {
-	applied := func(entry metav1.ManagedFieldsEntry) bool { return entry.Operation == metav1.ManagedFieldsOperationApply }
+	applied := func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Operation == metav1.ManagedFieldsOperationApply
+	}
 	if pod, ok := obj.(*corev1.Pod); !ok || !slices.ContainsFunc(pod.ManagedFields, applied) {
 		obj.SetManagedFields(nil)
 	}
