@@ -3,8 +3,14 @@ package version
 
 import "runtime/debug"
 
-// String returns the module version that the Go toolchain stamped on the program.
+// released is set by the linker, in the programs of a release.
+var released string
+
+// String returns the release's version, or else the module version that the Go toolchain stamped on the program.
 func String() string {
+	if released != "" {
+		return released
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		return info.Main.Version
 	}
