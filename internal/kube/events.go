@@ -19,7 +19,6 @@ const (
 	eventWorkers = 4
 	// An Event waits this long at most for a lull in more pressing writes.
 	eventPatience = 10 * time.Second
-	lull          = 250 * time.Millisecond
 )
 
 // Note records a Normal Event on obj, unless the same one was recorded lately.
@@ -116,9 +115,6 @@ func (s *eventSink) drain(ctx context.Context) {
 		}
 	}
 }
-
-// Busy reports whether writes that cannot wait have been coming without a lull.
-func (c *Cluster) Busy() bool { return time.Since(c.gate.lastPressing()) < lull }
 
 func (s *eventSink) awaitLull(ctx context.Context, deadline time.Time) {
 	for time.Now().Before(deadline) && len(s.queue) < eventBacklog/2 && s.cluster.Busy() {

@@ -45,13 +45,16 @@ type gate struct {
 	flying  [lanes]int
 	waiting [lanes][]chan struct{}
 	pressed time.Time // when a write that cannot wait last came
+	crowded time.Time // when one last found most of the slots taken
 }
 
 func (g *gate) enter(ctx context.Context, lane Lane) error {
 	turn := make(chan struct{})
 	g.mu.Lock()
 	if g.waiting[lane] = append(g.waiting[lane], turn); lane < Background {
-		g.pressed = time.Now()
+		if g.pressed = time.Now(); g.crowd() {
+			g.crowded = g.pressed
+		}
 	}
 	g.admit()
 	g.mu.Unlock()
@@ -70,10 +73,21 @@ func (g *gate) enter(ctx context.Context, lane Lane) error {
 	return ctx.Err()
 }
 
-func (g *gate) lastPressing() time.Time {
+func (g *gate) crowd() bool { return g.flying[Urgent]+g.flying[Normal] >= Parallelism/2 }
+
+// lull is a pause in writes that is long enough to be no accident.
+const lull = 250 * time.Millisecond
+
+// Busy reports whether writes that cannot wait have been coming without a lull.
+func (c *Cluster) Busy() bool { return c.gate.lately(&c.gate.pressed) }
+
+// Strained reports whether they have been coming faster than the API server takes them.
+func (c *Cluster) Strained() bool { return c.gate.lately(&c.gate.crowded) }
+
+func (g *gate) lately(at *time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.pressed
+	return time.Since(*at) < lull
 }
 
 // breather spaces out the writes that can wait while others are queueing. Status
@@ -83,7 +97,7 @@ const breather = 100 * time.Millisecond
 func (g *gate) leave(lane Lane) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if lane >= Background && g.flying[lane] == 1 && g.flying[Urgent]+g.flying[Normal] >= Parallelism/2 {
+	if lane >= Background && g.flying[lane] == 1 && g.crowd() {
 		time.AfterFunc(breather, func() {
 			g.mu.Lock()
 			defer g.mu.Unlock()

@@ -12,20 +12,28 @@ const (
 	totalShare, callerShare = 4, 10
 	// burst is how much simulating a caller who has been quiet may have at once. All together have twice that.
 	burst = 2 * time.Second
-	// minimumCost is charged ahead for any question, refused or not.
+	// minimumCost is charged for any question that gets a ticket.
 	minimumCost = 5 * time.Millisecond
 	// maxOpen bounds one caller's questions that await their turn.
 	maxOpen    = 4
 	maxCallers = 4096
-	// rushPrice is how many times dearer a question is while the manager is busy writing.
+	// rushPrice is how many times dearer a question is in a rush, which also has no burst.
 	rushPrice = 8
 )
 
 // rations shares the twin's time among callers.
 type rations struct {
+	now func() time.Time
+	// rush reports whether the manager has more to write than the API server can take.
+	rush func() bool
+
 	mu      sync.Mutex
 	total   account
 	callers *lru.Cache
+}
+
+func newRations(now func() time.Time, rush func() bool) *rations {
+	return &rations{now: now, rush: rush, callers: lru.New(maxCallers)}
 }
 
 // account is paid off at the time until.
@@ -41,37 +49,54 @@ func (a *account) charge(now time.Time, cost time.Duration) {
 	a.until = a.until.Add(cost)
 }
 
-// admit returns how long the caller must wait first or, if that is zero, the function by which to pay.
-func (r *rations) admit(caller string, now time.Time, rush bool) (pay func(cost time.Duration), wait time.Duration) {
+// ticket is one question's place in line. It must be paid for.
+type ticket struct {
+	*rations
+	own *account
+}
+
+// admit returns a ticket, or else how long the caller must wait for one.
+func (r *rations) admit(caller string) (*ticket, time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.callers == nil {
-		r.callers = lru.New(maxCallers)
-	}
 	known, _ := r.callers.Get(caller)
 	own, ok := known.(*account)
 	if !ok {
 		own = &account{}
 		r.callers.Add(caller, own)
 	}
-	if wait = max(own.until.Sub(now.Add(burst*callerShare)), r.total.until.Sub(now.Add(2*burst*totalShare))); wait > 0 {
+	t := &ticket{r, own}
+	if wait := t.debt(); wait > 0 {
 		return nil, wait
 	} else if own.open == maxOpen {
 		return nil, time.Second
 	}
-	charge := func(cost time.Duration) {
-		if rush {
-			cost *= rushPrice
-		}
-		own.charge(now, cost*callerShare)
-		r.total.charge(now, cost*totalShare)
-	}
-	charge(minimumCost)
 	own.open++
-	return func(cost time.Duration) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		charge(max(0, cost-minimumCost))
-		own.open--
-	}, 0
+	return t, 0
+}
+
+// overdue is for when the ticket's turn comes, since those ahead of it may have spent the ration.
+func (t *ticket) overdue() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.debt()
+}
+
+func (t *ticket) debt() time.Duration {
+	now, credit := t.now(), burst
+	if t.rush() {
+		credit = 0
+	}
+	return max(t.own.until.Sub(now.Add(credit*callerShare)), t.total.until.Sub(now.Add(2*credit*totalShare)))
+}
+
+func (t *ticket) pay(cost time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if cost = max(cost, minimumCost); t.rush() {
+		cost *= rushPrice
+	}
+	t.own.charge(t.now(), cost*callerShare)
+	t.total.charge(t.now(), cost*totalShare)
+	t.own.open--
 }

@@ -6,41 +6,69 @@ import (
 	"time"
 )
 
-// flood asks as fast as it is let for an hour, and returns the part of it that the twin was busy.
-func flood(r *rations, callers int, rush bool, now *time.Time) float64 {
-	const cost = 150 * time.Millisecond
+const questionCost = 150 * time.Millisecond
+
+// counter is rations on a clock of the test's.
+type counter struct {
+	*rations
+	at      time.Time
+	rushing bool
+}
+
+func newCounter() *counter {
+	c := &counter{at: time.Unix(1e9, 0)}
+	c.rations = newRations(func() time.Time { return c.at }, func() bool { return c.rushing })
+	return c
+}
+
+// flood asks as fast as it is let, and returns the part of the time that the twin was busy.
+func (c *counter) flood(callers int, span time.Duration) float64 {
 	var busy time.Duration
-	for end, i := now.Add(time.Hour), 0; now.Before(end); i++ {
-		if pay, _ := r.admit(fmt.Sprint("caller-", i%callers), *now, rush); pay != nil {
-			pay(cost)
-			busy, *now = busy+cost, now.Add(cost)
+	for end, i := c.at.Add(span), 0; c.at.Before(end); i++ {
+		if ticket, _ := c.admit(fmt.Sprint("caller-", i%callers)); ticket != nil {
+			ticket.pay(questionCost)
+			busy, c.at = busy+questionCost, c.at.Add(questionCost)
 		}
-		*now = now.Add(10 * time.Millisecond)
+		c.at = c.at.Add(10 * time.Millisecond)
 	}
-	return float64(busy) / float64(time.Hour)
+	return float64(busy) / float64(span)
 }
 
 func TestAFloodGetsItsShareAndNoMore(t *testing.T) {
 	for callers, share := range map[int]float64{1: 1.0 / callerShare, 500: 1.0 / totalShare} {
-		now := time.Unix(1e9, 0)
-		if busy := flood(&rations{}, callers, false, &now); busy > share*1.01 || busy < share*0.9 {
+		if busy := newCounter().flood(callers, time.Hour); busy > share*1.01 || busy < share*0.9 {
 			t.Errorf("%d callers kept the twin busy for %.3f of the time, not %.3f", callers, busy, share)
 		}
-		if busy := flood(&rations{}, callers, true, &now); busy > 1.05*share/rushPrice || busy == 0 {
+		// A rush is short, so a burst would be most of what it pays.
+		c := newCounter()
+		c.rushing = true
+		if busy := c.flood(callers, time.Minute); busy > 1.1*share/rushPrice || busy == 0 {
 			t.Errorf("in a rush, %d callers kept the twin busy for %.3f of the time", callers, busy)
 		}
 	}
 }
 
+func TestQuestionsInLineGiveWayWhenARushBegins(t *testing.T) {
+	c := newCounter()
+	first, _ := c.admit("caller")
+	second, _ := c.admit("caller")
+	if first.pay(questionCost); second.overdue() > 0 {
+		t.Error("the second question is turned away while the manager has time")
+	}
+	if c.rushing = true; second.overdue() <= 0 {
+		t.Error("the second question is answered in a rush")
+	}
+}
+
 func TestOneCallersFloodLeavesOthersTheirTurn(t *testing.T) {
-	r, now := &rations{}, time.Unix(1e9, 0)
-	flood(r, 1, false, &now)
+	c := newCounter()
+	c.flood(1, time.Hour)
 	for range maxOpen {
-		if pay, wait := r.admit("another", now, false); pay == nil {
+		if ticket, wait := c.admit("another"); ticket == nil {
 			t.Fatalf("another caller must wait %s", wait)
 		}
 	}
-	if pay, _ := r.admit("another", now, false); pay != nil {
+	if ticket, _ := c.admit("another"); ticket != nil {
 		t.Errorf("a caller may have more than %d questions open", maxOpen)
 	}
 }

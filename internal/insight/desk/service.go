@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	registration "k8s.io/api/admissionregistration/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -28,7 +29,8 @@ const (
 	// maxPatience keeps an answer within the time that the API server waits for a webhook.
 	maxPatience = 5 * time.Second
 	// refreshEvery bounds what a question has to catch up with.
-	refreshEvery = 10 * time.Second
+	refreshEvery  = 10 * time.Second
+	refreshInRush = time.Minute
 	// rightsLife is how long the API server's word on someone's rights is believed.
 	rightsLife = 10 * time.Second
 )
@@ -40,13 +42,14 @@ type Service struct {
 	cluster  *kube.Cluster
 	settings answer.Settings
 	desk     atomic.Pointer[Desk]
-	rations  rations
+	rations  *rations
+	line     *semaphore.Weighted
 	rights   *cache.LRUExpireCache
 }
 
 // NewService is for every replica.
 func NewService(c *kube.Cluster, settings answer.Settings) *Service {
-	return &Service{cluster: c, settings: settings, rights: cache.NewLRUExpireCache(maxCallers)}
+	return &Service{cluster: c, settings: settings, rations: newRations(time.Now, c.Strained), line: semaphore.NewWeighted(1), rights: cache.NewLRUExpireCache(maxCallers)}
 }
 
 // Hooks are how questions arrive: the API server authenticates the caller, and
@@ -77,8 +80,12 @@ func (s *Service) Lead(ctx context.Context) error {
 		if t.Prepare() != nil {
 			return // the manager is stopping
 		}
+		var refreshed time.Time
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
-			_ = d.use(ctx, func() { t.Refresh(time.Now()) }) // a failure is in the status
+			if !s.cluster.Strained() || time.Since(refreshed) > refreshInRush {
+				refreshed = time.Now()
+				_ = d.use(ctx, func() { t.Refresh(refreshed) }) // a failure is in the status
+			}
 			s.desk.Store(d)
 		}, refreshEvery)
 	})
@@ -115,14 +122,23 @@ func (s *Service) reply(ctx context.Context, request webhook.Request[*kube.Unstr
 	if d == nil && !asked.Settings {
 		return nil, errStandby
 	}
-	pay, delay := s.rations.admit(request.User.Username, time.Now(), s.cluster.Busy())
-	if pay == nil {
-		return nil, apierrors.NewTooManyRequests("too many questions; scheduling comes first", 1+int(delay.Seconds()))
+	ticket, delay := s.rations.admit(request.User.Username)
+	if ticket == nil {
+		return nil, tooMany(delay)
 	}
 	var reply answer.Reply
 	var took time.Duration
-	var err error
-	defer func() { pay(took) }()
+	err := s.line.Acquire(ctx, 1)
+	if err == nil {
+		defer s.line.Release(1)
+	}
+	// The next in line must find this one paid for.
+	defer func() { ticket.pay(took) }()
+	if err != nil {
+		return nil, err
+	} else if delay = ticket.overdue(); delay > 0 {
+		return nil, tooMany(delay)
+	}
 	if may := s.rightsOf(ctx, request.User); asked.Settings {
 		reply.Settings, err = s.tell(may)
 	} else {
@@ -133,6 +149,10 @@ func (s *Service) reply(ctx context.Context, request webhook.Request[*kube.Unstr
 		request.Object.Object["reply"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(&reply)
 	}
 	return nil, err
+}
+
+func tooMany(delay time.Duration) error {
+	return apierrors.NewTooManyRequests("too many questions; scheduling comes first", 1+int(delay.Seconds()))
 }
 
 // tell is for those who could take a snapshot.
