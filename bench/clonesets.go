@@ -45,18 +45,22 @@ func (r *rig) cloneSets(ctx context.Context, t trial) (*cloneSets, error) {
 		return nil, err
 	}
 	for range t.jobs {
-		name := r.nextName()
-		set := &kruise.CloneSet{ObjectMeta: metav1.ObjectMeta{Namespace: r.name, Name: name}, Spec: kruise.CloneSetSpec{
-			Replicas: new(int32(0)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{jobKey: name}}, Template: r.template(name, plain),
-			UpdateStrategy: kruise.CloneSetUpdateStrategy{Type: kruise.InPlaceIfPossibleCloneSetUpdateStrategyType},
-		}}
-		set.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyAlways
-		c.sets = append(c.sets, set)
+		c.sets = append(c.sets, r.cloneSet(0))
 	}
 	if err := createAll(ctx, c.store.Client, c.sets); err != nil {
 		return nil, err
 	}
 	return c, c.await(ctx)
+}
+
+func (r *rig) cloneSet(replicas int) *kruise.CloneSet {
+	name := r.nextName()
+	set := &kruise.CloneSet{ObjectMeta: metav1.ObjectMeta{Namespace: r.name, Name: name}, Spec: kruise.CloneSetSpec{
+		Replicas: new(int32(replicas)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{jobKey: name}}, Template: r.template(name, plain),
+		UpdateStrategy: kruise.CloneSetUpdateStrategy{Type: kruise.InPlaceIfPossibleCloneSetUpdateStrategyType},
+	}}
+	set.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyAlways
+	return set
 }
 
 // replace sets one field of every set, and waits until all pods are updated and ready.
@@ -95,13 +99,39 @@ func scale(ctx context.Context, r *rig, t trial) (result, error) {
 	return r.measure(ctx, t, float64(t.jobs*t.size), perPod, func() error { return sets.replace(ctx, "/spec/replicas", fmt.Sprint(t.size)) })
 }
 
-// rollout changes the image in place, a fifth of each set at a time. It fails if a pod is recreated.
-func rollout(ctx context.Context, r *rig, t trial) (result, error) {
+func (r *rig) runningSets(ctx context.Context, t trial) (*cloneSets, error) {
 	sets, err := r.cloneSets(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return sets, sets.replace(ctx, "/spec/replicas", fmt.Sprint(t.size))
+}
+
+// shrink ends when the kubelets have removed the last pod.
+func shrink(ctx context.Context, r *rig, t trial) (result, error) {
+	sets, err := r.runningSets(ctx, t)
 	if err != nil {
 		return result{}, err
 	}
-	if err := sets.replace(ctx, "/spec/replicas", fmt.Sprint(t.size)); err != nil {
+	const all = "all pods"
+	kube.Watch[*corev1.Pod](r.kubelets).OnChange(func(old, current *corev1.Pod) {
+		if current == nil && old.Namespace == r.name {
+			r.progress.arrive(all)
+		}
+	})
+	return r.measure(ctx, t, float64(t.jobs*t.size), perPod, func() error {
+		r.progress.expect(all, t.jobs*t.size)
+		if err := sets.replace(ctx, "/spec/replicas", "0"); err != nil {
+			return err
+		}
+		return r.progress.await(ctx)
+	})
+}
+
+// rollout changes the image in place, a fifth of each set at a time. It fails if a pod is recreated.
+func rollout(ctx context.Context, r *rig, t trial) (result, error) {
+	sets, err := r.runningSets(ctx, t)
+	if err != nil {
 		return result{}, err
 	}
 	var recreated atomic.Int64

@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/ask"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 const (
@@ -30,7 +31,7 @@ func (r *rig) backlog(ctx context.Context, jobs, size int) (waiting []answer.Sub
 	}
 	timed := func(i, size int) *batch.Job {
 		job := r.job(size, shape{plain.milliCPUs, plain.mebibytes, wholeNode.gpus})
-		job.Annotations = map[string]string{"fairlead.dev/expected-runtime": fmt.Sprint(60+i%240, "m")}
+		job.Annotations = map[string]string{scheduler.ExpectedRuntimeAnnotation: fmt.Sprint(60+i%240, "m")}
 		return job
 	}
 	var running, line []*batch.Job
@@ -84,7 +85,7 @@ func explain(ctx context.Context, r *rig, t trial) (result, error) {
 
 // flood is gang, while many clients ask about jobs that wait for GPUs, each as often as it is let.
 func flood(ctx context.Context, r *rig, t trial) (result, error) {
-	waiting, err := r.backlog(ctx, askers, 8)
+	waiting, err := r.backlog(ctx, int(max(askers, t.askers)), 8)
 	if err != nil {
 		return result{}, err
 	}
@@ -98,7 +99,7 @@ func flood(ctx context.Context, r *rig, t trial) (result, error) {
 		var answered atomic.Int64
 		var clients sync.WaitGroup
 		failures := make([]error, len(waiting))
-		for i, subject := range waiting {
+		for i, subject := range waiting[:t.askers] {
 			clients.Go(func() {
 				for asking.Err() == nil && failures[i] == nil {
 					if _, err := client.Explain(asking, subject); err == nil {
@@ -111,7 +112,7 @@ func flood(ctx context.Context, r *rig, t trial) (result, error) {
 		}
 		err := r.place(ctx, jobs...)
 		stop()
-		if clients.Wait(); answered.Load() == 0 {
+		if clients.Wait(); t.askers > 0 && answered.Load() == 0 {
 			err = errors.Join(err, errors.New("no question was answered"))
 		}
 		return errors.Join(append(failures, err)...)

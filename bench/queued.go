@@ -52,13 +52,17 @@ func queuedJob(ctx context.Context, r *rig, t trial) (result, error) {
 	r.undo = append(r.undo, r.removePods, removeAll[*batchv1.Job](r))
 	jobs := make([]*batchv1.Job, t.jobs)
 	for i := range jobs {
-		name, size := r.nextName(), int32(t.size)
-		jobs[i] = &batchv1.Job{
-			ObjectMeta: metav1.ObjectMeta{Namespace: r.name, Name: name, Labels: map[string]string{kueue.QueueNameLabel: queues[i%len(queues)]}},
-			Spec:       batchv1.JobSpec{Parallelism: &size, Completions: &size, Template: r.template(name, plain)},
-		}
+		jobs[i] = r.queuedJob(queues[i%len(queues)], t.size)
 	}
 	return r.measure(ctx, t, float64(t.jobs), perJob, func() error { return submit(ctx, r, jobs, func(*batchv1.Job) int { return t.size }) })
+}
+
+func (r *rig) queuedJob(queue string, pods int) *batchv1.Job {
+	name, size := r.nextName(), int32(pods)
+	return &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Namespace: r.name, Name: name, Labels: map[string]string{kueue.QueueNameLabel: queue}},
+		Spec:       batchv1.JobSpec{Parallelism: &size, Completions: &size, Template: r.template(name, plain)},
+	}
 }
 
 func (r *rig) workload(queue string, pods int, s shape) *kueue.Workload {

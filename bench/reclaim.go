@@ -14,9 +14,6 @@ var wholeNode = shape{milliCPUs: 64_000, mebibytes: 512 << 10, gpus: 8}
 // its gangs are rigid, and the rest need a quarter of their pods. Another with an
 // equal share then asks for up to half the cluster. Each of its pods needs one victim.
 func reclaim(ctx context.Context, r *rig, t trial) (result, error) {
-	if t.jobs*t.size > r.nodes/2 {
-		return result{}, fmt.Errorf("--jobs × --size must be at most %d, the queue's share of %d nodes", r.nodes/2, r.nodes)
-	}
 	// The weight serves the proportion plugin, and the amounts the capacity plugin.
 	half := wholeNode.times(r.nodes / 2)
 	queues, err := r.addQueues(ctx, 2, func(int) scheduling.QueueSpec {
@@ -24,6 +21,18 @@ func reclaim(ctx context.Context, r *rig, t trial) (result, error) {
 	})
 	if err != nil {
 		return result{}, err
+	}
+	outcome, err := r.displace(ctx, t, queues[0], func(job *batch.Job) { job.Spec.Queue = queues[1] })
+	if err != nil {
+		return outcome, fmt.Errorf("%w; does the scheduler's ConfigMap have the reclaim action?", err)
+	}
+	return outcome, nil
+}
+
+// displace fills the cluster from a queue, and measures jobs that entitle gives a claim to its nodes.
+func (r *rig) displace(ctx context.Context, t trial, queue string, entitle func(*batch.Job)) (result, error) {
+	if t.jobs*t.size > r.nodes/2 {
+		return result{}, fmt.Errorf("--jobs × --size must be at most %d, half of the nodes", r.nodes/2)
 	}
 	if err := r.warmUp(ctx); err != nil {
 		return result{}, err
@@ -34,7 +43,7 @@ func reclaim(ctx context.Context, r *rig, t trial) (result, error) {
 		if len(fillers)%3 != 2 {
 			job.Spec.MinAvailable = max(1, job.Spec.MinAvailable/4)
 		}
-		job.Spec.Queue, job.Spec.Tasks[0].MinAvailable = queues[0], new(job.Spec.MinAvailable)
+		job.Spec.Queue, job.Spec.Tasks[0].MinAvailable = queue, new(job.Spec.MinAvailable)
 		r.progress.expect(job.Name, min(left, t.size)) // its spare pods too
 		fillers = append(fillers, job)
 	}
@@ -44,12 +53,9 @@ func reclaim(ctx context.Context, r *rig, t trial) (result, error) {
 	before := r.departures.Load()
 	claimants := r.jobsOf(t, wholeNode)
 	for _, job := range claimants {
-		job.Spec.Queue = queues[1]
+		entitle(job)
 	}
 	outcome, err := r.measure(ctx, t, float64(t.jobs*t.size), perPod, func() error { return r.place(ctx, claimants...) })
-	if err != nil {
-		return outcome, fmt.Errorf("%w; does the scheduler's ConfigMap have the reclaim action?", err)
-	}
 	outcome.Evicted = new(int(r.departures.Load() - before))
-	return outcome, nil
+	return outcome, err
 }

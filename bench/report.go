@@ -31,7 +31,8 @@ type result struct {
 	Latency       *latencyMs   `json:"latencyMs,omitempty"`
 	Process       *processCost `json:"process,omitempty"`
 	// Evicted counts the pods that a load which provokes eviction lost.
-	Evicted *int `json:"evicted,omitempty"`
+	Evicted *int    `json:"evicted,omitempty"`
+	Soak    *soaked `json:"soak,omitempty"`
 	// AllWrites includes the benchmark's own.
 	AllWrites map[string]int `json:"allWrites"`
 }
@@ -78,6 +79,14 @@ func table(out io.Writer, results []result) error {
 		}
 		_, _ = fmt.Fprintf(w, "%s\t%d×%d\t%.0f %ss\t%.1f\t%.1f\t%s\t%.2f\t%s\t%s\n",
 			r.Load, r.Jobs, r.Size, r.Units, r.Unit, r.Seconds, r.Rate, latency, r.WritesPerUnit, process, evicted)
+	}
+	for _, r := range results {
+		if r.Soak != nil {
+			_, _ = fmt.Fprintf(w, "\n%d writes at rest\nSECONDS\tRSS MIB\tHEAP GOAL MIB\tGOROUTINES\n", r.Soak.WritesAtRest)
+			for _, s := range r.Soak.Samples {
+				_, _ = fmt.Fprintf(w, "%d\t%d\t%d\t%d\n", s.Seconds, s.ResidentMiB, s.HeapGoalMiB, s.Goroutines)
+			}
+		}
 	}
 	return w.Flush()
 }
