@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -46,8 +47,11 @@ type Cluster struct {
 	events  *eventSink // nil for a Shadow's
 	shadow  *Shadow
 
-	warnings          sync.Map // of string, by topic
-	shared, admitters sync.Map // by reflect.Type
+	warnings          sync.Map     // of string, by topic
+	refused           sync.Map     // when a watch was last forbidden, by path
+	stuck             sync.Map     // of string, by stuckKey
+	outlasted         atomic.Int64 // see fence
+	shared, admitters sync.Map     // by reflect.Type
 
 	mu       sync.Mutex
 	stores   map[reflect.Type]source
@@ -72,6 +76,8 @@ func Connect(program string, config *rest.Config, scheme *runtime.Scheme) (*Clus
 	config.ContentType = runtime.ContentTypeProtobuf
 	config.DisableCompression = true
 	config.UserAgent = program
+	c := &Cluster{program: program, config: config, scheme: scheme, stores: map[reflect.Type]source{}, followed: map[Resource]*Store[*Unstructured]{}}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return fence{refusals{next, c}, &c.outlasted} })
 	watches, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
@@ -88,12 +94,8 @@ func Connect(program string, config *rest.Config, scheme *runtime.Scheme) (*Clus
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{
-		Clientset: clientset,
-		Informers: informers.NewSharedInformerFactoryWithOptions(clientset, 0, informers.WithTransform(dropManagedFields)),
-		program:   program, config: config, scheme: scheme, watches: watches, calls: calls,
-		stores: map[reflect.Type]source{}, followed: map[Resource]*Store[*Unstructured]{},
-	}
+	c.Clientset, c.watches, c.calls = clientset, watches, calls
+	c.Informers = informers.NewSharedInformerFactoryWithOptions(clientset, 0, informers.WithTransform(dropManagedFields))
 	c.events = newEventSink(c)
 	return c, nil
 }

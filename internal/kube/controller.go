@@ -15,6 +15,7 @@ import (
 // at once for the same key. A key that fails or panics is retried with backoff
 // and holds up no other.
 type Controller struct {
+	cluster   *Cluster
 	name      string
 	queue     workqueue.TypedRateLimitingInterface[Key]
 	reconcile func(context.Context, Key) error
@@ -26,9 +27,10 @@ func NewController(c *Cluster, name string, workers int, reconcile func(context.
 		return &Controller{name: name, queue: &tray{}, reconcile: reconcile}
 	}
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[Key](10*time.Millisecond, time.Minute)
-	controller := &Controller{name: name, queue: workqueue.NewTypedRateLimitingQueue(backoff), reconcile: reconcile}
+	controller := &Controller{cluster: c, name: name, queue: workqueue.NewTypedRateLimitingQueue(backoff), reconcile: reconcile}
 	c.Go(func(ctx context.Context) {
 		context.AfterFunc(ctx, controller.queue.ShutDown)
+		failures.WithLabelValues(name) // a series that starts at 0 shows its first rise
 		for range workers {
 			go controller.work(ctx)
 		}
@@ -56,7 +58,7 @@ func (c *Controller) work(ctx context.Context) {
 		err := c.attempt(ctx, key)
 		reconciles.WithLabelValues(c.name).Observe(time.Since(start).Seconds())
 		backlog.WithLabelValues(c.name).Set(float64(c.queue.Len()))
-		if err == nil {
+		if c.note(key, err); err == nil {
 			c.queue.Forget(key)
 		} else {
 			// A conflict only means that the cache was a moment behind.
