@@ -13,6 +13,9 @@ import (
 	"fairlead.dev/fairlead/internal/resources"
 )
 
+// Spared says why a job that might evict others does not.
+const Spared = "an administrator has stopped all evictions"
+
 // Text is an explanation: a headline with no numbers, a colon, and the details.
 type Text string
 
@@ -59,6 +62,9 @@ func Wait(g *schedule.Gang, space *vector.Space) Text {
 	}
 	if w.Powerless {
 		text += "; evicting all that it may would not be enough"
+	}
+	if w.Spared {
+		text += "; " + Spared
 	}
 	if w.Spare {
 		text = "further pods are " + text

@@ -44,6 +44,9 @@ func Workload(w *admission.Workload, space *vector.Space) Text {
 	if wait.Protected {
 		text += "; workloads that it could preempt are within their minimum run time"
 	}
+	if wait.Spared {
+		text += "; " + Spared
+	}
 	if wait.Restrained {
 		text += "; it keeps being preempted in its turn, and will preempt again once some workload ends"
 	}

@@ -43,10 +43,10 @@ func (s *Scheduler) evict(ctx context.Context, all []schedule.Eviction) {
 					DeleteOptions: &metav1.DeleteOptions{Preconditions: metav1.NewUIDPreconditions(string(v.pod.UID))},
 				})
 				if err != nil && !apierrors.IsNotFound(err) {
-					evictions.WithLabelValues(grounds[v.ground].label, "refused").Inc()
+					evicted.WithLabelValues(grounds[v.ground].label, "refused").Inc()
 					return fmt.Errorf("pod %s: %w", kube.KeyOf(v.pod), err)
 				}
-				if evictions.WithLabelValues(grounds[v.ground].label, "evicted").Inc(); v.first {
+				if evicted.WithLabelValues(grounds[v.ground].label, "evicted").Inc(); v.first {
 					s.cluster.Warn(v.pod, "Evict", "evicted "+grounds[v.ground].why)
 				}
 				return nil

@@ -13,7 +13,7 @@ var (
 	bindings = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "fairlead_scheduler_bindings_total", Help: "Placed pods, by whether they were bound.",
 	}, []string{"result"})
-	evictions = promauto.NewCounterVec(prometheus.CounterOpts{
+	evicted = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "fairlead_scheduler_evictions_total", Help: "Pods chosen for eviction, by ground and by whether the API server allowed it.",
 	}, []string{"ground", "result"})
 	releases = promauto.NewCounter(prometheus.CounterOpts{

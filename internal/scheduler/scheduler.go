@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/internal/engine/schedule"
 	"fairlead.dev/fairlead/internal/engine/schedule/admission"
 	"fairlead.dev/fairlead/internal/engine/vector"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/scheduler/filters"
 )
@@ -104,6 +105,7 @@ func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 	s.marker = kube.NewController(c, "waiting-pods", 4, s.markWaitingPods)
 	s.state.SetQueue(loneQueue, schedule.QueueSpec{})
 	s.watchBudgets()
+	evictions.For(c).OnChange(func(stopped bool) { s.Update(func(state State) { state.StopEvictions(stopped) }) })
 	c.Go(s.run)
 	return s, nil
 }

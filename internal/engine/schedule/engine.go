@@ -46,6 +46,7 @@ type Engine struct {
 	contested  bool                         // some gang may be due a claim
 	backfilled map[string]map[*Pod]struct{} // by claimant
 
+	sparing   bool // see StopEvictions
 	nominees  []*Gang
 	entitled  *Gang // the nominee that is now taking the room made for it
 	lender    *Gang // its lender

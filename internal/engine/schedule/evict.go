@@ -118,6 +118,9 @@ func (e *Engine) victimsFor(g *Gang, ask *placement.Ask, least vector.Vector, so
 		tries = append(tries, overdue)
 	}
 	mayEvict := e.mightEvict(g, least)
+	if wait.Spared = e.sparing && (mayEvict || len(tries) > 0); wait.Spared {
+		return nil
+	}
 	if (mayEvict || len(tries) > 0) && e.now.Before(g.evictAfter) {
 		e.revisit(g, g.evictAfter)
 		return nil

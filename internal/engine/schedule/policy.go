@@ -60,6 +60,13 @@ func (e *Engine) Configure(policy Policy) {
 	e.pool.Configure(policy.Sharing, policy.Overcommit)
 }
 
+// StopEvictions keeps the engine from choosing any pod or workload to go, or lets it again.
+func (e *Engine) StopEvictions(stopped bool) {
+	e.sparing = stopped
+	e.Configure(e.policy)
+	e.Workloads.StopEvictions(stopped)
+}
+
 // Budget limits how many of some pods may be evicted now.
 type Budget struct {
 	Name    string

@@ -134,7 +134,7 @@ func (e *Engine) timePartial(g *Gang, need int) {
 	if g.count[Binding]+g.count[Nominated] > 0 && !g.started {
 		return // the clock runs on through attempts to mend it
 	}
-	if e.within(g, &g.partialSince, partial, PartialTime) || !partial {
+	if e.within(g, &g.partialSince, partial, PartialTime) || !partial || e.sparing {
 		return
 	}
 	before := len(e.outcome.Release)

@@ -33,7 +33,9 @@ type Wait struct {
 	Denial   *quota.Denial
 	Shortage *placement.Shortage
 	// Powerless is true if it may evict, but no victims would make it fit.
-	Powerless      bool
+	Powerless bool
+	// Spared is true if it would look for victims, but evictions are stopped.
+	Spared         bool
 	Role, UnitKind string
 	Need, Have     int
 	Detail         string
@@ -56,6 +58,6 @@ func (w *Wait) hopeless() bool {
 
 // like reports whether two waits differ at most in their numbers.
 func (w *Wait) like(other *Wait) bool {
-	return other != nil && w.Cause == other.Cause && w.hopeless() == other.hopeless() &&
+	return other != nil && w.Cause == other.Cause && w.hopeless() == other.hopeless() && w.Spared == other.Spared &&
 		(w.Denial == nil || w.Denial.Bound == other.Denial.Bound)
 }

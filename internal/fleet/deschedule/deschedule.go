@@ -14,6 +14,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/fleet/twin"
@@ -28,6 +29,7 @@ type descheduler struct {
 	after     time.Duration
 	bindings  twin.Bindings
 	scheduler *scheduling.Scheduler
+	evictions evictions.Switch
 	queues    sync.Map // of *kube.Controller, by member
 }
 
@@ -36,7 +38,7 @@ func Lead(hub *kube.Cluster, s settings.Settings) {
 	if s.DescheduleAfter <= 0 {
 		return
 	}
-	d := &descheduler{after: s.DescheduleAfter, bindings: twin.WatchBindings(hub), scheduler: scheduling.For(hub)}
+	d := &descheduler{after: s.DescheduleAfter, bindings: twin.WatchBindings(hub), scheduler: scheduling.For(hub), evictions: evictions.For(hub)}
 	d.bindings.OnChange(func(_, b *work.ResourceBinding) { d.consider(b) })
 	member.For(hub).OnConnect(func(m *member.Member) {
 		queue := m.NewController("descheduling", 1, func(ctx context.Context, key kube.Key) error { return d.reconcile(ctx, m, key) })
@@ -84,7 +86,9 @@ func (d *descheduler) reconcile(ctx context.Context, m *member.Member, key kube.
 	if lack == 0 {
 		return nil
 	}
-	d.consider(b)
+	if d.consider(b); d.evictions.Stopped() {
+		return nil
+	}
 	stuck, err := d.stuck(ctx, m, b)
 	if err != nil || stuck == 0 {
 		return kube.UnlessGone(err)

@@ -16,6 +16,7 @@ import (
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/fleet/twin"
@@ -31,6 +32,7 @@ type controller struct {
 	clusters  *kube.Store[*cluster.Cluster]
 	works     *works.Store
 	scheduler *scheduling.Scheduler
+	evictions evictions.Switch
 
 	// ailing holds, by binding, since when each of its copies has been unhealthy.
 	// A restart begins the count anew, which can only delay an eviction.
@@ -44,9 +46,10 @@ type controller struct {
 func Lead(hub *kube.Cluster, s settings.Settings) {
 	c := &controller{
 		hub: hub, settings: s, bindings: twin.WatchBindings(hub), clusters: kube.Watch[*cluster.Cluster](hub), works: kube.Watch[*v1alpha1.Work](hub),
-		scheduler: scheduling.For(hub), pace: rate.NewLimiter(rate.Limit(s.EvictionRate), 1),
+		scheduler: scheduling.For(hub), evictions: evictions.For(hub), pace: rate.NewLimiter(rate.Limit(s.EvictionRate), 1),
 	}
 	c.Controller = kube.NewController(hub, "failover", kube.Parallelism/3, c.reconcile)
+	evictions.OnResume(c.evictions, c.bindings.List, c.Controller)
 	c.bindings.OnChange(func(old, current *work.ResourceBinding) {
 		if b := kube.Either(old, current); len(b.Spec.GracefulEvictionTasks) > 0 || b.Spec.Failover != nil ||
 			s.Failover && (old == nil || current == nil || old.Generation != current.Generation) {
@@ -109,6 +112,10 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	if !ok || b.DeletionTimestamp != nil {
 		c.ailing.Delete(key)
 		c.turns.Delete(key)
+		return nil
+	}
+	if c.evictions.Stopped() {
+		c.turns.Delete(key) // or all would go at once on resuming
 		return nil
 	}
 	p := &pass{ResourceBinding: b, now: time.Now()}

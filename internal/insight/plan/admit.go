@@ -19,6 +19,7 @@ import (
 
 	batchadmission "fairlead.dev/fairlead/internal/batch/admission"
 	"fairlead.dev/fairlead/internal/crds"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/snapshot"
 	"fairlead.dev/fairlead/internal/insight/twin"
@@ -56,7 +57,7 @@ func prepare(s *snapshot.Snapshot, manifests []Manifest, namespace string, p *Pl
 		switch {
 		case known == nil && snapshot.Stored(kind) != "":
 			return nil, fmt.Errorf("%s: %s: the cluster does not have this kind, or it could not be read", m.Source, subject)
-		case known == nil || kind == configMapKind && snapshot.ConfigMaps[kube.KeyOf(obj)] == "":
+		case known == nil || kind == configMapKind && snapshot.KeptKey(kube.KeyOf(obj)) == "":
 			p.Ignored = append(p.Ignored, Ignored{subject, twin.ErrNoBearing.Error()})
 			continue
 		}
@@ -123,7 +124,7 @@ func (a *admitter) admit(ctx context.Context, s stage) (obj *kube.Unstructured, 
 			return nil, err
 		}
 	}
-	if twin.KindOf(s.subject) == configMapKind {
+	if twin.KindOf(s.subject) == configMapKind && obj.GetName() != evictions.ConfigMap {
 		err = snapshot.CheckConfigMap(obj)
 	}
 	if a.applied[s.subject] = obj; old != nil && equality.Semantic.DeepEqual(old, obj) {

@@ -42,7 +42,7 @@ func scrub(obj *kube.Unstructured) {
 	data, _ := obj.Object["data"].(object)
 	scrubValue(obj.Object, "", !listed(kind) && kind.String() != "ConfigMap")
 	if delete(obj.Object, "binaryData"); kind.String() == "ConfigMap" {
-		if key := ConfigMaps[kube.KeyOf(obj)]; data[key] != nil {
+		if key := KeptKey(kube.KeyOf(obj)); data[key] != nil {
 			obj.Object["data"] = object{key: data[key]}
 		}
 	}

@@ -30,6 +30,7 @@ import (
 	"fairlead.dev/fairlead/internal/batch/settings"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/engine/workload"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/ask"
 	"fairlead.dev/fairlead/internal/kube"
@@ -67,8 +68,15 @@ var families = []family{
 // apis names each API by a group that a cluster has if it is on.
 var apis = map[string]string{"policy.kruise.io": "kruise", schedulingv1beta1.GroupName: "volcano", kueue.GroupName: "kueue"}
 
-// ConfigMaps are the only ones that a snapshot holds, and of each only the one key.
-var ConfigMaps = map[kube.Key]string{
+// KeptKey returns the one key that a snapshot holds of a ConfigMap, or "" if it holds none.
+func KeptKey(configMap kube.Key) string {
+	if configMap.Name == evictions.ConfigMap {
+		return evictions.StoppedKey
+	}
+	return volcanoMaps[configMap]
+}
+
+var volcanoMaps = map[kube.Key]string{
 	{Namespace: configmap.Namespace, Name: settings.ConfigMap}:                        settings.Key,
 	{Namespace: configmap.Namespace, Name: settings.ConfigMap + configmap.CopySuffix}: settings.Key,
 }
@@ -254,10 +262,14 @@ func (t taker) list(ctx context.Context, kind schema.GroupVersionKind) error {
 
 func (t taker) readConfigMaps(ctx context.Context) error {
 	k := Kind{Version: "v1", Kind: "ConfigMap", Plural: "configmaps", Namespaced: true}
-	for _, key := range slices.SortedFunc(maps.Keys(ConfigMaps), func(a, b kube.Key) int { return cmp.Compare(a.Name, b.Name) }) {
-		if !slices.Contains(t.Settings.APIs, "volcano") {
-			break
-		}
+	var keys []kube.Key
+	if slices.Contains(t.Settings.APIs, "volcano") {
+		keys = slices.SortedFunc(maps.Keys(volcanoMaps), func(a, b kube.Key) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	if t.Settings.Namespace != "" { // a manager has answered
+		keys = append(keys, kube.Key{Namespace: t.Settings.Namespace, Name: evictions.ConfigMap})
+	}
+	for _, key := range keys {
 		obj, err := t.dynamic.Resource(corev1.SchemeGroupVersion.WithResource(k.Plural)).Namespace(key.Namespace).Get(ctx, key.Name, metav1.GetOptions{})
 		switch {
 		case apierrors.IsForbidden(err):

@@ -4,6 +4,7 @@
 package twin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/batch/podgroup"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -28,6 +30,7 @@ import (
 	"fairlead.dev/fairlead/internal/queueing/core/demand"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
 	"fairlead.dev/fairlead/internal/scheduler"
+	"fairlead.dev/fairlead/internal/status"
 )
 
 // Twin is for one goroutine at a time.
@@ -68,6 +71,7 @@ func New(ctx context.Context, origin *kube.Cluster, given answer.Settings) (*Twi
 		Priorities: c.Informers.Scheduling().V1().PriorityClasses().Lister(), namespaces: c.Informers.Core().V1().Namespaces().Lister(),
 		pricer: demand.NewPricer(config.Resources{}, c.Informers),
 	}
+	evictions.Watch(c, cmp.Or(given.Namespace, status.DefaultNamespace))
 	if t.Scheduler, err = scheduler.New(ctx, c); err != nil {
 		return nil, err
 	}

@@ -213,6 +213,8 @@ func (q *inquiry) preemption(g *schedule.Gang, inTheWay []*schedule.Pod) {
 	}
 	switch policy, w := q.twin.Policy(), g.Wait(); {
 	case w.Shortage != nil && w.Shortage.Never || w.Shortage == nil && w.Denial == nil:
+	case w.Spared:
+		q.note(answer.Preempt, "not now: "+explain.Spared)
 	case !policy.Preempt && !policy.Reclaim:
 		q.note(answer.Preempt, "no: the scheduler's actions include neither preempt nor reclaim")
 	case g.Spec().Prepaid:

@@ -198,6 +198,8 @@ func (q *inquiry) whyNotPreempt(wl *kueue.Workload, w *admission.Workload) {
 	switch wait := w.Wait(); {
 	case spec.Within == admission.Never && spec.Reclaim == admission.Never:
 		q.note(answer.Preempt, "no: ClusterQueue "+w.Spec().Queue+" has no preemption policy")
+	case wait.Spared:
+		q.note(answer.Preempt, "not now: "+explain.Spared)
 	case wait.Protected:
 		q.note(answer.Preempt, "not yet: those that it could preempt are within their minimum run time")
 	case wait.Restrained:

@@ -15,6 +15,7 @@ import (
 	corelisters "k8s.io/client-go/listers/core/v1"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/core/demand"
@@ -31,6 +32,7 @@ type core struct {
 	config    *config.Config
 	pricer    *demand.Pricer
 	metrics   *metrics
+	evictions evictions.Switch
 	caches
 
 	news news
@@ -86,7 +88,7 @@ func setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 		}
 	}
 	c := &core{
-		cluster: cluster, scheduler: s, config: settings, caches: newCaches(cluster),
+		cluster: cluster, scheduler: s, config: settings, caches: newCaches(cluster), evictions: evictions.For(cluster),
 		pricer:  demand.NewPricer(settings.Resources, cluster.Informers),
 		records: map[string]*record{}, verdicts: map[string]verdict{},
 		offers: map[string]*kueue.ResourceFlavorSpec{}, sites: map[string][]string{}, moved: map[treeName]time.Time{},
@@ -97,6 +99,7 @@ func setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 	c.queueReports = newReports(c, c.clusterQueues, "clusterqueue-status", c.renderClusterQueue)
 	c.localReports = newReports(c, c.localQueues, "localqueue-status", c.renderLocalQueue)
 	c.cohortReports = newReports(c, c.cohorts, "cohort-status", c.renderCohort)
+	evictions.OnResume(c.evictions, c.workloads.List, c.life)
 	c.guardDeletions()
 	c.followPriorities()
 
@@ -149,7 +152,7 @@ func (c *caches) queueOf(wl *kueue.Workload) string {
 }
 
 func (c *core) setting(wl *kueue.Workload) lifecycle.Setting {
-	s := lifecycle.Setting{Config: c.config, Now: time.Now()}
+	s := lifecycle.Setting{Config: c.config, Now: time.Now(), Sparing: c.evictions.Stopped()}
 	s.LocalQueue, _ = c.localQueues.Get(localKey(wl))
 	s.ClusterQueue, _ = c.clusterQueues.Get(kube.Key{Name: c.queueOf(wl)})
 	return s

@@ -83,7 +83,7 @@ func place(wl *kueue.Workload, worker string, nominated []string) (changed bool)
 func (e errand) answer(ctx context.Context, verdict kueue.CheckState, message string, also func(*kueue.Workload) bool) error {
 	_, err := e.workloads.Report(ctx, e.wl, func(wl *kueue.Workload) bool {
 		if e.check == nil {
-			return verdict == kueue.CheckStateRetry && state.Evict(wl, kueue.ReasonAdmissionCheck, "", message, time.Now())
+			return verdict == kueue.CheckStateRetry && !e.evictions.Stopped() && state.Evict(wl, kueue.ReasonAdmissionCheck, "", message, time.Now())
 		}
 		changed := state.SetCheck(wl, kueue.AdmissionCheckState{Name: e.check.Name, State: verdict, Message: fmt.Sprintf("%.8000s", message)}, time.Now())
 		return also != nil && also(wl) || changed

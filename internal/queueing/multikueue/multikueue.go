@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/member"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -52,6 +53,7 @@ type manager struct {
 	cluster   *kube.Cluster
 	namespace string
 	pool      *member.Pool
+	evictions evictions.Switch
 
 	workloads *claim.Workloads
 	checks    *kube.Store[*kueue.AdmissionCheck]
@@ -76,7 +78,7 @@ func Setup(c *kube.Cluster, rules *claim.Rules, gated pods.Delegator, namespace 
 		return
 	}
 	m := &manager{
-		settings: rules.Config.MultiKueue, cluster: c, namespace: namespace, pool: member.For(c),
+		settings: rules.Config.MultiKueue, cluster: c, namespace: namespace, pool: member.For(c), evictions: evictions.For(c),
 		workloads: claim.NewWorkloads(rules), checks: kube.Watch[*kueue.AdmissionCheck](c), kinds: jobs.Delegables(c, rules),
 		configs: kube.Watch[*kueue.MultiKueueConfig](c), clusters: kube.Watch[*kueue.MultiKueueCluster](c),
 		gated: gated, timed: rules.Config.WaitForPodsReady != nil, resources: map[schema.GroupKind]kube.Resource{},
@@ -107,6 +109,7 @@ func Setup(c *kube.Cluster, rules *claim.Rules, gated pods.Delegator, namespace 
 	m.pool.Pace(timingFor(m.settings.WorkerLostTimeout.Duration))
 	m.pool.OnConnect(m.employ)
 	m.pool.OnHealth(func(name string) { m.connector.Enqueue(kube.Key{Name: name}) })
+	evictions.OnResume(m.evictions, m.workloads.List, m.dispatcher)
 	m.listen()
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
@@ -21,16 +22,18 @@ type controller struct {
 	pods      *kube.Store[*corev1.Pod]
 	workloads *kube.Store[*kueue.Workload]
 	flavors   *kube.Store[*kueue.ResourceFlavor]
+	evictions evictions.Switch
 	hosts     func(hostname string) []*corev1.Node
 }
 
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster) {
 	c := &controller{
-		Usher: NewUsher(cluster), pods: kube.Watch[*corev1.Pod](cluster),
+		Usher: NewUsher(cluster), pods: kube.Watch[*corev1.Pod](cluster), evictions: evictions.For(cluster),
 		workloads: kube.Watch[*kueue.Workload](cluster), flavors: kube.Watch[*kueue.ResourceFlavor](cluster),
 	}
 	queue := kube.NewController(cluster, "topology", kube.Parallelism/2, c.reconcile)
+	evictions.OnResume(c.evictions, c.workloads.List, queue)
 	c.workloads.OnChange(func(_, wl *kueue.Workload) {
 		if wl != nil && placed(wl) {
 			queue.Enqueue(kube.KeyOf(wl))

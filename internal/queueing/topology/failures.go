@@ -32,7 +32,7 @@ func (c *controller) judgeNodes(wl *kueue.Workload) *kueue.Workload {
 	}
 	slices.Sort(failed)
 	failed = slices.Compact(failed)
-	if slices.EqualFunc(failed, wl.Status.UnhealthyNodes, func(host string, listed kueue.UnhealthyNode) bool { return host == listed.Name }) {
+	if len(failed) > 1 && c.evictions.Stopped() || slices.EqualFunc(failed, wl.Status.UnhealthyNodes, func(host string, listed kueue.UnhealthyNode) bool { return host == listed.Name }) {
 		return nil
 	}
 	wl = state.Edit(wl)

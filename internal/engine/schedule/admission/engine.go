@@ -33,6 +33,7 @@ type Engine struct {
 	// successors finds, by the ID of a workload, the reserved one that replaces it.
 	successors map[string]*Workload
 	budgets    budgets
+	sparing    bool // see StopEvictions
 
 	reshaped bool // the forest must be rebuilt
 	trees    []*tree
@@ -80,6 +81,15 @@ func New() *Engine {
 
 // Configure gives the engine its settings.
 func (e *Engine) Configure(settings Settings) { e.settings = settings }
+
+// StopEvictions keeps the engine from preempting or stranding any workload, or lets it again.
+func (e *Engine) StopEvictions(stopped bool) {
+	e.sparing = stopped
+	e.FlavorsChanged()
+	for w := range e.unplaced {
+		e.unplaced[w] = false
+	}
+}
 
 // Outcome is what one Run decided.
 type Outcome struct {

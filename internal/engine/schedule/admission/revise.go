@@ -67,6 +67,8 @@ func (e *Engine) replaceFailed(w *Workload) {
 	}
 	if allotments, ok := e.overlay.Replace(l.demands, old, failed); ok {
 		e.revise(w, l, allotments)
+	} else if e.sparing {
+		e.unplaced[w] = true
 	} else {
 		e.outcome.Stranded = append(e.outcome.Stranded, w)
 	}

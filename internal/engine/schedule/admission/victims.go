@@ -54,6 +54,10 @@ func (e *Engine) findVictims(w *Workload, usage []quota.Amount, l layout, wait *
 	}
 	if len(s.contested) > 0 || !roomy {
 		own, others := s.candidates(wait)
+		if e.sparing {
+			wait.Spared = wait.Spared || len(own)+len(others) > 0
+			return fit{mode: noVictims}
+		}
 		if e.fair() && !s.shareFairly(own, others) || !e.fair() && !s.classic(own, others) {
 			wait.Budget = cmp.Or(s.barredBy, wait.Budget)
 			return fit{mode: noVictims}

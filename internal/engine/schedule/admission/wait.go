@@ -31,6 +31,8 @@ type Wait struct {
 	Budget string
 	// Restrained is true if it has preempted too often since a workload last ended.
 	Restrained bool
+	// Spared is true if there are workloads that it might preempt, but evictions are stopped.
+	Spared bool
 }
 
 // Misfit is what is wrong with one flavor. If Flavor and Refusal are empty, the queue does not cover Resource.
@@ -62,7 +64,7 @@ func (w *Wait) never() bool {
 
 // like reports whether two waits differ at most in their numbers.
 func (w *Wait) like(other *Wait) bool {
-	return other != nil && w.Cause == other.Cause && w.never() == other.never()
+	return other != nil && w.Cause == other.Cause && w.never() == other.never() && w.Spared == other.Spared
 }
 
 func (e *Engine) tell(w *Workload, wait *Wait) {

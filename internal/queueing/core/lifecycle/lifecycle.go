@@ -25,6 +25,8 @@ type Setting struct {
 	// its LocalQueue leads to. It is nil if it does not exist.
 	ClusterQueue *kueue.ClusterQueue
 	Now          time.Time
+	// Sparing is true while evictions are stopped. A Workload that runs is then left as it is, unless someone deactivates it.
+	Sparing bool
 }
 
 // Step is at most one write. What follows is decided from the stored result, so
@@ -46,12 +48,13 @@ func Next(wl *kueue.Workload, s Setting) Step {
 	retention := s.Config.ObjectRetentionPolicies.Workloads
 	ownerless := len(wl.OwnerReferences) == 0
 	orphan := ownerless && wl.Labels[kueue.JobUIDLabel] != ""
+	spared := s.Sparing && state.Admitted(wl) && !state.Evicted(wl)
 	switch finished := state.True(wl, kueue.WorkloadFinished); {
 	case finalized(wl) && (ownerless && wl.DeletionTimestamp != nil || orphan && finished != nil):
 		return Step{Unfinalize: true}
 	case finished != nil:
 		return expire(wl, finished, retention.AfterFinished, s.Now)
-	case state.Active(wl) && state.True(wl, kueue.WorkloadDeactivationTarget) != nil:
+	case !spared && state.Active(wl) && state.True(wl, kueue.WorkloadDeactivationTarget) != nil:
 		return Step{Deactivate: true}
 	}
 
@@ -61,7 +64,7 @@ func Next(wl *kueue.Workload, s Setting) Step {
 		state.Finish(d.wl, kueue.ReasonOwnerNotFound, "The job that it stood for is gone", s.Now)
 	case !state.Active(wl):
 		d.deactivated()
-	case d.rejected():
+	case spared, d.rejected():
 	case !state.Reserved(wl):
 		d.requeue()
 	case !state.Evicted(wl):
