@@ -3,109 +3,80 @@ package manager
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"sync/atomic"
+	"log/slog"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
-	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
+	"fairlead.dev/fairlead/internal/election"
 	"fairlead.dev/fairlead/internal/status"
 )
 
 const (
-	leaseDuration = 15 * time.Second
-	renewDeadline = 10 * time.Second
-	renewPeriod   = time.Second
-	// settleTime lets the writes that a killed leader had already sent land
-	// before its successor reads the cluster.
-	settleTime = time.Second
+	// A stopping replica serves until it has had no call for this long: the time that a
+	// Service takes to forget it or, standalone, that a successor takes to register.
+	drainQuiet           = 5 * time.Second
+	standaloneDrainQuiet = 2 * time.Second
+	// drainLimit leaves time to spare within Kubernetes' default grace period.
+	drainLimit = 20 * time.Second
+	// fillTime is how long a starting replica's caches may take before it asks whether they wait for itself.
+	fillTime = 10 * time.Second
 )
 
 // elect runs lead once this replica holds the Lease. It returns when ctx ends,
 // lead fails or the Lease is lost; the process must then exit.
 func (m *manager) elect(ctx context.Context, lead func(context.Context) error) error {
-	leases := &reportingLeases{LeaseInterface: m.cluster.Clientset.CoordinationV1().Leases(m.options.Namespace), report: m.report}
-	// Work stops first and the Lease is given up afterwards, never the reverse.
-	work, stopWork := context.WithCancelCause(ctx)
-	defer stopWork(nil)
-	holding, release := context.WithCancel(context.WithoutCancel(ctx))
-	defer release()
-	context.AfterFunc(work, release)
-
-	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-		Lock: &resourcelock.LeaseLock{
-			LeaseMeta:  metav1.ObjectMeta{Namespace: m.options.Namespace, Name: status.LeaseName},
-			Client:     leases,
-			LockConfig: resourcelock.ResourceLockConfig{Identity: m.options.Identity},
+	candidate := election.Candidate{
+		Leases: m.cluster.Clientset.CoordinationV1().Leases(m.options.Namespace), Name: status.LeaseName, Identity: m.options.Identity,
+		Annotate: func(lease *coordinationv1.Lease) {
+			report, _ := json.Marshal(m.report()) // holds only strings, numbers and booleans
+			metav1.SetMetaDataAnnotation(&lease.ObjectMeta, status.Annotation, string(report))
 		},
-		LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: renewPeriod,
-		ReleaseOnCancel: true,
-		Callbacks: leaderelection.LeaderCallbacks{
-			OnStartedLeading: func(context.Context) {
-				if leases.foundHeld.Load() {
-					select {
-					case <-time.After(settleTime):
-					case <-work.Done():
-					}
-				}
-				if err := lead(work); err != nil {
-					stopWork(err)
-				}
-			},
-			OnStoppedLeading: func() {},
-		},
-	})
-	if err != nil {
-		return err
 	}
-	leases.giveUp = func() { stopWork(errors.New("lost the leader's Lease")) }
-	elector.Run(holding)
-	leases.giveUp()
-	if ctx.Err() != nil {
-		return nil
+	if m.options.Standalone {
+		// No Service stands in front, so admission would be down until the Lease ran out. A leader that is only slow takes it back.
+		candidate.OnSilence = func(ctx context.Context) {
+			ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+			defer cancel()
+			if err := m.takeCalls(ctx); err != nil {
+				slog.Warn("could not take admission over from a silent leader", "error", err)
+			}
+		}
 	}
-	return context.Cause(work)
+	return candidate.Run(ctx, lead)
 }
 
-// reportingLeases puts the manager's report on each write of the Lease.
-type reportingLeases struct {
-	coordination.LeaseInterface
-	report    func() status.Report
-	giveUp    func()
-	foundHeld atomic.Bool
-}
-
-func (l *reportingLeases) Leases(string) coordination.LeaseInterface { return l }
-
-func (l *reportingLeases) Get(ctx context.Context, name string, options metav1.GetOptions) (*coordinationv1.Lease, error) {
-	lease, err := l.LeaseInterface.Get(ctx, name, options)
-	if err == nil {
-		l.foundHeld.Store(held(lease))
+// takeCalls has the API server send admission and conversion to where this replica can answer them.
+func (m *manager) takeCalls(ctx context.Context) error {
+	if m.options.Standalone {
+		if err := m.registrar.Register(ctx); err != nil {
+			return err
+		}
 	}
-	return lease, err
+	return m.registrar.RegisterConversions(ctx, m.converted)
 }
 
-func (l *reportingLeases) Create(ctx context.Context, lease *coordinationv1.Lease, options metav1.CreateOptions) (*coordinationv1.Lease, error) {
-	return l.LeaseInterface.Create(ctx, l.annotated(lease), options)
-}
-
-func (l *reportingLeases) Update(ctx context.Context, lease *coordinationv1.Lease, options metav1.UpdateOptions) (*coordinationv1.Lease, error) {
-	if !held(lease) {
-		l.giveUp() // the elector releases the Lease before it tells anyone that it has failed to renew
+// readyIfAlone lets the Service reach a replica whose caches are not filled, if no
+// leader is alive. They may be waiting for a conversion that only it can serve.
+func (m *manager) readyIfAlone(ctx context.Context) {
+	for !m.admitting.Load() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(fillTime):
+			if !m.admitting.Load() && !status.Alive(ctx, m.cluster.Clientset, m.options.Namespace) {
+				m.admitting.Store(true)
+			}
+		}
 	}
-	return l.LeaseInterface.Update(ctx, l.annotated(lease), options)
 }
 
-func (l *reportingLeases) annotated(lease *coordinationv1.Lease) *coordinationv1.Lease {
-	report, _ := json.Marshal(l.report()) // holds only strings and booleans
-	metav1.SetMetaDataAnnotation(&lease.ObjectMeta, status.Annotation, string(report))
-	return lease
-}
-
-func held(lease *coordinationv1.Lease) bool {
-	return lease.Spec.HolderIdentity != nil && *lease.Spec.HolderIdentity != ""
+func (m *manager) drain() {
+	quiet := drainQuiet
+	if m.options.Standalone {
+		quiet = standaloneDrainQuiet
+	}
+	slog.Info("stopping once admission calls have gone elsewhere")
+	m.webhooks.Drain(quiet, drainLimit)
 }

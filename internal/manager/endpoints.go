@@ -19,8 +19,8 @@ func (m *manager) endpoints() *http.Server {
 	mux.Handle("GET /metrics", promhttp.Handler())
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if !m.admitting.Load() {
-			http.Error(w, "not serving admission yet", http.StatusServiceUnavailable)
+		if !m.admitting.Load() || m.stopping.Load() {
+			http.Error(w, "starting or stopping", http.StatusServiceUnavailable)
 		}
 	})
 	if m.options.Profiling {

@@ -17,11 +17,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet"
 	fleetsettings "fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/insight/answer"
@@ -65,7 +65,8 @@ type manager struct {
 	fail       func(error)
 	questions  *desk.Service
 	admitting  atomic.Bool
-	problem    atomic.Pointer[string] // nil once the leader is ready
+	stopping   atomic.Bool
+	fault      atomic.Pointer[status.Fault] // nil once the leader is ready
 }
 
 // Run serves until ctx ends. After an error the process must exit, since the
@@ -75,7 +76,7 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		options.APIs, options.Fleet.Namespace = []string{karmadaAPI}, options.Namespace
 	}
 	m := &manager{options: options}
-	m.problem.Store(new("the leader is reading the cluster"))
+	m.fault.Store(reading)
 	if options.Hub {
 		m.dialects = []dialect{hubDialect()}
 	} else if m.dialects, err = choose(options.APIs); err != nil {
@@ -98,8 +99,10 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		m.options.Identity = host + "-" + strings.ToLower(rand.Text()[:6])
 	}
 
-	running, fail := context.WithCancelCause(ctx)
+	// Admission, and the caches that it reads, outlast ctx by the time that it takes to drain.
+	running, fail := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer fail(nil)
+	started := context.AfterFunc(ctx, func() { fail(nil) })
 	m.fail = fail
 	endpoints, err := m.serveEndpoints(fail)
 	if err != nil {
@@ -107,8 +110,15 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 	}
 	if err = m.serveAdmission(running, fail); err == nil {
 		slog.Info("serving admission", "identity", m.options.Identity, "apis", options.APIs, "metrics", m.options.MetricsAddress, "version", version.String())
-		err = m.elect(running, m.lead)
-		m.admitting.Store(false)
+		standing, withdraw := context.WithCancel(running)
+		defer withdraw()
+		started()
+		context.AfterFunc(ctx, withdraw)
+		err = m.elect(standing, m.lead)
+		leading.Set(0)
+		if m.stopping.Store(true); err == nil && running.Err() == nil {
+			m.drain()
+		}
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
 		err = errors.Join(cmp.Or(err, context.Cause(running)), m.webhooks.Shutdown(grace), endpoints.Close())
@@ -194,6 +204,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if err := m.define(ctx, definitions); err != nil {
 		return err
 	}
+	go m.readyIfAlone(ctx)
 	if err := m.cluster.Start(ctx); err != nil {
 		return err
 	}
@@ -230,9 +241,11 @@ func (m *manager) listenForAdmission(ctx context.Context) (net.Listener, error) 
 func (m *manager) lead(ctx context.Context) error {
 	slog.Info("leading")
 	leading.Set(1)
+	evictions.Watch(m.cluster, m.options.Namespace)
+	m.publishHealth()
 	m.registrar.Maintain()
 	// The caches to come may need conversion, and the last leader's address may be dead.
-	if err := m.registrar.RegisterConversions(ctx, m.converted); err != nil {
+	if err := m.takeCalls(ctx); err != nil {
 		return err
 	}
 	m.registrar.MaintainConversions(m.converted)
@@ -246,16 +259,8 @@ func (m *manager) lead(ctx context.Context) error {
 	if err := m.cluster.Start(ctx); err != nil {
 		return err
 	}
-	backoff := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 10, Cap: 5 * time.Second}
-	return backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
-		if err := m.probe(ctx); err != nil {
-			m.problem.Store(new(err.Error()))
-			return false, nil
-		}
-		slog.Info("ready")
-		m.problem.Store(nil)
-		return true, nil
-	})
+	m.watchHealth(ctx)
+	return nil
 }
 
 func (m *manager) leadWorkloads(ctx context.Context) error {
@@ -278,13 +283,4 @@ func (m *manager) leadWorkloads(ctx context.Context) error {
 		return fmt.Errorf("withdrawing the visibility API: %w", err)
 	}
 	return nil
-}
-
-func (m *manager) report() status.Report {
-	report := status.Report{Ready: true, Leader: m.options.Identity, Version: version.String(), APIs: m.options.APIs, Metrics: m.options.MetricsAddress}
-	report.Warnings = m.cluster.Warnings()
-	if problem := m.problem.Load(); problem != nil {
-		report.Ready, report.Problem = false, *problem
-	}
-	return report
 }

@@ -83,6 +83,18 @@ func (p *Pool) Health(name string) Health {
 	return Health{}
 }
 
+// NotReady counts the clusters whose verdict is against them.
+func (p *Pool) NotReady() (count int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, e := range p.entries {
+		if health := e.health.get(); !health.Ready && health.Reason != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // Connect makes access the way to a cluster, until ctx ends or a later call says
 // otherwise. It does not wait for the cluster, and does nothing if access is
 // unchanged. wasReady is the stored verdict, which stands until probes have

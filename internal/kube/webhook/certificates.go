@@ -9,6 +9,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"maps"
 	"net"
 	"time"
 
@@ -55,10 +56,12 @@ func (k keyring) renewed(host string, now time.Time) (keyring, time.Time, error)
 		}
 	}
 	fresh := keyring{}
-	if usable(current) {
-		fresh[previous+".crt"] = k[current+".crt"]
+	if served := k[current+".crt"]; len(served) > 0 {
+		fresh[previous+".crt"] = served // even if its key was taken away, to force a rotation
 	}
-	if usable(next) {
+	if usable(current) && !usable(next) {
+		fresh = maps.Clone(k) // nobody would trust a replacement yet
+	} else if usable(next) {
 		fresh[current+".crt"], fresh[current+".key"] = k[next+".crt"], k[next+".key"]
 	} else if err := fresh.issue(current, host, now); err != nil {
 		return nil, now, err

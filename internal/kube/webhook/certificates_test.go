@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"crypto/x509"
+	"maps"
 	"testing"
 	"time"
 )
@@ -44,6 +45,18 @@ func TestRotationOverlaps(t *testing.T) {
 			t.Fatal("the two sides of a rotation do not trust each other")
 		}
 		old, due = fresh, nextDue
+	}
+}
+
+func TestALostPartOfTheSecretBreaksNoCall(t *testing.T) {
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for _, lost := range []string{"tls.key", "next.key", "next.crt"} {
+		old, _ := renew(t, nil, now)
+		damaged := maps.Clone(old)
+		delete(damaged, lost)
+		if fresh, _ := renew(t, damaged, now); !trusts(t, old, fresh, now) || !trusts(t, fresh, old, now) {
+			t.Errorf("without %s, the two sides do not trust each other", lost)
+		}
 	}
 }
 

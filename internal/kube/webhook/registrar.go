@@ -86,11 +86,13 @@ func (r *Registrar) adopt(keys keyring) {
 // Register makes the certificates and the registration right, once. It needs
 // no cache, so the hooks can be in force before their kinds exist.
 func (r *Registrar) Register(ctx context.Context) error {
-	self, err := r.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
-	if err != nil {
-		return err
+	if r.user == "" {
+		self, err := r.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+		if err != nil {
+			return err
+		}
+		r.user = self.Status.UserInfo.Username
 	}
-	r.user = self.Status.UserInfo.Username
 	return retry.OnError(retry.DefaultRetry, raced, func() error {
 		_, err := r.sync(ctx)
 		return err

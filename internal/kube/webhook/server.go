@@ -33,13 +33,15 @@ type Server struct {
 	http        *http.Server
 	mux         *http.ServeMux
 	open        chan struct{}
+	draining    atomic.Bool
+	called      chan struct{} // tells Drain of a call
 	certificate atomic.Pointer[tls.Certificate]
 	keys        atomic.Pointer[keyring]
 }
 
 // NewServer prepares to serve hooks on listener.
 func NewServer(listener net.Listener, hooks []Hook) *Server {
-	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener, mux: http.NewServeMux(), open: make(chan struct{})}
+	s := &Server{hooks: slices.Concat(hooks, []Hook{probeHook}), listener: listener, mux: http.NewServeMux(), open: make(chan struct{}), called: make(chan struct{}, 1)}
 	for _, hook := range s.hooks {
 		if hook.Guarded {
 			s.guard(hook)
@@ -52,7 +54,7 @@ func NewServer(listener net.Listener, hooks []Hook) *Server {
 	protocols.SetHTTP1(true)
 	s.http = &http.Server{
 		Protocols:         &protocols,
-		Handler:           s.mux,
+		Handler:           http.HandlerFunc(s.route),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
 		IdleTimeout:       5 * time.Minute,
