@@ -23,10 +23,8 @@ import (
 	"fairlead.dev/fairlead/internal/version"
 )
 
-// Main runs the command that args name and returns its exit status.
-func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+// Root returns the tree of commands.
+func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "fairlead",
 		Short:         "Gang scheduling, queues, rollouts and fleets for Kubernetes",
@@ -39,7 +37,16 @@ func Main(args []string) int {
 	root.AddCommand(append(fleet.Commands(env), pullCommand(env))...)
 	root.AddCommand(queue.TreeCommand(env), replay.Command(env), uiCommand(env))
 	root.AddCommand(insight.ExplainCommand(env), insight.PlanCommand(env), insight.SnapshotCommand(env))
+	root.AddCommand(evictionsCommand(env), schemaCommand(env))
 	complete.Install(root, env)
+	return root
+}
+
+// Main runs the command that args name and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	root := Root()
 	root.SetArgs(args)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {

@@ -13,6 +13,9 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
+// KubectlAnnotation, on a command, names the one of kubectl whose flags it has.
+const KubectlAnnotation = "kubectl"
+
 // Env is a command's surroundings.
 type Env struct {
 	In       io.Reader

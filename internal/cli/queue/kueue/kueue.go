@@ -81,6 +81,7 @@ func (k kind) narrow(cmd *cobra.Command) *cobra.Command {
 		run(cmd, append([]string{k.resource().GroupResource().String()}, names...))
 	}
 	cmd.Long, cmd.Example, cmd.SuggestFor, cmd.ValidArgsFunction = "", "", nil, nil
+	cmd.Annotations = map[string]string{kit.KubectlAnnotation: cmd.Name()}
 	for _, name := range []string{"filename", "kustomize", "recursive", "raw", "local"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			flag.Hidden = true
