@@ -23,6 +23,8 @@ var loads = []load{
 	{"gang", 250, 20, gang, "Volcano Jobs of one pod shape, submitted at once"},
 	{"latency", 20, 8, latency, "the same, one at a time"},
 	{"rest", 250, 20, atRest, "the same, left running and watched for --duration"},
+	{"kill", 250, 20, kill, "the same, and halfway the process --leader is killed; a standby must be running"},
+	{"handover", 250, 20, handover, "the same, with a clean stop"},
 	{"mixed", 250, 20, mixed, "Jobs of many sizes and pod shapes, in several queues"},
 	{"spread", 100, 20, spread, "Jobs whose pods repel each other or spread over zones"},
 	{"volumes", 100, 20, volumes, "Jobs whose pods mount a volume that only some nodes reach"},
@@ -51,6 +53,7 @@ type trial struct {
 	duration time.Duration
 	askers   uint
 	metrics  string
+	leader   int
 }
 
 // parseTrials reads a list of loads, each followed by its own flags.
@@ -74,6 +77,8 @@ func parseTrials(args []string) ([]trial, error) {
 			flags.StringVar(&t.metrics, "metrics", "", "the URL of the manager's metrics")
 		case "flood":
 			flags.UintVar(&t.askers, "askers", askers, "how many clients ask; 0 is the control")
+		case "kill", "handover":
+			flags.IntVar(&t.leader, "leader", 0, "the id of the leading manager's process")
 		}
 		if err := flags.Parse(args[1:]); err != nil {
 			return nil, fmt.Errorf("%s: %w", t.name, err)

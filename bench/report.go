@@ -33,6 +33,8 @@ type result struct {
 	// Evicted counts the pods that a load which provokes eviction lost.
 	Evicted *int    `json:"evicted,omitempty"`
 	Soak    *soaked `json:"soak,omitempty"`
+	// Recovery is for a load that ends the leader.
+	Recovery *recovery `json:"recovery,omitempty"`
 	// AllWrites includes the benchmark's own.
 	AllWrites map[string]int `json:"allWrites"`
 }
@@ -86,6 +88,9 @@ func table(out io.Writer, results []result) error {
 			for _, s := range r.Soak.Samples {
 				_, _ = fmt.Fprintf(w, "%d\t%d\t%d\t%d\n", s.Seconds, s.ResidentMiB, s.HeapGoalMiB, s.Goroutines)
 			}
+		}
+		if c := r.Recovery; c != nil {
+			_, _ = fmt.Fprintf(w, "%s: scheduling again after %.1f s, and admitting after %.1f s and %d failed calls\n", r.Load, c.SchedulingSeconds, c.AdmissionSeconds, c.FailedCalls)
 		}
 	}
 	return w.Flush()

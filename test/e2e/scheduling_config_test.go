@@ -74,6 +74,7 @@ func TestSchedulerConfigMap(t *testing.T) {
 		{"reload", "", "{name: binpack}", configReload},
 		{"discovery", "", "{name: network-topology-aware, arguments: {weight: 10}}, {name: nodeorder}", configDiscovery},
 		{"preempt", ", preempt", "{name: overcommit}, {name: drf}, {name: proportion}", configPreempt},
+		{"switch", ", preempt", "{name: proportion}", switchStopsEvictions},
 		{"filters", ", gangpreempt", "{name: proportion}", configEvictsOnlyToFit},
 		{"shields", ", preempt", "{name: conformance}, {name: cdp}, {name: pdb}", configShields},
 		{"reclaim", ", reclaim", "{name: overcommit}, {name: proportion}", configReclaim},

@@ -52,7 +52,16 @@ func placeTaintsEvict(t *testing.T) {
 		}))
 	}
 	t.Cleanup(func() { taint(false) })
+	// While evictions are stopped a taint moves nothing, though a later binding shows that the hub has seen it.
+	f.MustCLI("evictions", "stop")
+	t.Cleanup(func() { f.MustCLI("evictions", "resume") })
 	taint(true)
+	placePolicy(f, "later", "placement: {clusterAffinity: {clusterNames: [member1, member3]}}")
+	placeDeployment(f, "later", 1, 0)
+	harness.Await(f.Env, "later", "to be ready", func(d *appsv1.Deployment) bool { return d.Status.ReadyReplicas > 0 })
+	placeAwait(f, "later-deployment", "member3=1")
+	placeAwait(f, "web-deployment", "member1=2 member2=2")
+	f.MustCLI("evictions", "resume")
 	// Another controller's task, added at the same moment, survives beside the hub's.
 	f.Must(harness.Update(f.Env, "web-deployment", func(b *work.ResourceBinding) {
 		b.Spec.GracefulEvictionTasks = append(b.Spec.GracefulEvictionTasks, work.GracefulEvictionTask{FromCluster: "member3", Reason: "Drill", Producer: "test", SuppressDeletion: new(true)})
