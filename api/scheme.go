@@ -2,7 +2,7 @@
 // the packages below it, from which deep copies and CRDs are generated.
 package api
 
-//go:generate go tool -modfile=../tools/go.mod controller-gen object crd paths=./... output:crd:dir=../internal/crds
+//go:generate go tool -modfile=../tools/go.mod controller-gen object crd paths=./... output:crd:dir=../charts/fairlead/definitions
 
 import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"

@@ -37,6 +37,7 @@ func Main(args []string) int {
 	env := kit.NewEnv(root.PersistentFlags(), os.Stdin, os.Stdout, os.Stderr)
 	root.AddCommand(managerCommand(env), agentCommand(env), statusCommand(env), manifestsCommand(env), job.Command(env), queue.Command(env), rollout.Command(env))
 	root.AddCommand(append(fleet.Commands(env), pullCommand(env))...)
+	root.AddCommand(installCommand(env), uninstallCommand(env), prepareHubCommand(env))
 	root.AddCommand(queue.TreeCommand(env), replay.Command(env), uiCommand(env))
 	root.AddCommand(insight.ExplainCommand(env), insight.PlanCommand(env), insight.SnapshotCommand(env))
 	complete.Install(root, env)

@@ -55,10 +55,12 @@ func managerCommand(env *kit.Env) *cobra.Command {
 	flags.StringVar(&options.Identity, "identity", "", "name in the leader election, which no other running manager may have (default: host name and a random suffix)")
 	flags.StringVar(&options.WebhookAddress, "webhook-address", "", "where to serve admission (default :9443; standalone, a free loopback port)")
 	flags.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve /metrics, /healthz and /readyz (default :8080; standalone, a free loopback port)")
+	flags.StringVar(&options.CertificateSecret, "certificate-secret", "", "a Secret with tls.crt, tls.key and ca.crt that another program renews (default: the manager issues its own)")
 	flags.BoolVar(&options.Profiling, "profiling", false, "also serve /debug/pprof on the metrics address")
 	startLogging = loggingFlags(cmd, env)
 	flags.BoolVar(&options.Hub, "hub", false, "run a fleet's hub: serve Karmada's API, and no workloads")
 	flags.AddFlagSet(hubFlags)
+	cmd.MarkFlagsMutuallyExclusive("standalone", "certificate-secret")
 	for _, name := range []string{"apis", "config", "kruise-gates"} {
 		cmd.MarkFlagsMutuallyExclusive("hub", name)
 	}

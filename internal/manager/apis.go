@@ -14,7 +14,6 @@ import (
 	"fairlead.dev/fairlead/internal/batch/grant"
 	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/crds"
-	"fairlead.dev/fairlead/internal/insight/desk"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing"
 	"fairlead.dev/fairlead/internal/queueing/jobs"
@@ -99,7 +98,7 @@ func definitionsOf(chosen []dialect, namespace string) []*apiextensionsv1.Custom
 	for _, d := range chosen {
 		groups = append(groups, d.groups...)
 	}
-	definitions := append(crds.For(groups...), desk.Definition())
+	definitions := append(crds.For(groups...), crds.Question())
 	for _, crd := range definitions {
 		metav1.SetMetaDataLabel(&crd.ObjectMeta, webhook.OwnerLabel, webhook.OwnerName)
 		if len(crd.Spec.Versions) > 1 {

@@ -49,6 +49,8 @@ type Options struct {
 	Profiling      bool
 	Hub            bool
 	Fleet          fleetsettings.Settings
+
+	CertificateSecret string
 }
 
 type manager struct {
@@ -184,7 +186,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if m.options.Hub {
 		fleet.Serve(m.cluster, m.options.Fleet, m.webhooks)
 	}
-	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone)
+	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone, m.options.CertificateSecret)
 	// The hooks go in before their kinds, so that no object is stored unchecked.
 	if err := m.registrar.Register(ctx); err != nil {
 		return err
@@ -192,6 +194,9 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	// Filling a cache may need conversion, so serving starts first.
 	go func() { fail(m.webhooks.Serve()) }()
 	if err := m.define(ctx, definitions); err != nil {
+		return err
+	}
+	if err := m.readyToConvert(ctx); err != nil {
 		return err
 	}
 	if err := m.cluster.Start(ctx); err != nil {
@@ -274,7 +279,7 @@ func (m *manager) leadWorkloads(ctx context.Context) error {
 	if m.visibility != nil {
 		m.visibility.Lead(core)
 		visibility.Register(m.registrar)
-	} else if err := visibility.Withdraw(ctx, m.registrar); err != nil {
+	} else if err := visibility.Withdraw(ctx, m.cluster, m.options.Namespace); err != nil {
 		return fmt.Errorf("withdrawing the visibility API: %w", err)
 	}
 	return nil

@@ -66,7 +66,7 @@ func Build(ctx context.Context, o Options) error {
 		}
 	}
 	if len(images) > 0 {
-		if err := SaveImages(filepath.Join(o.Out, "fairlead_"+o.Version+"_image.tar"), "fairlead", o.Version, images...); err != nil {
+		if err := SaveImages(filepath.Join(o.Out, "fairlead_"+o.Version+"_image.tar"), "localhost/fairlead", o.Version, images...); err != nil {
 			return err
 		}
 	}

@@ -2,12 +2,9 @@ package desk
 
 import (
 	"context"
-	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"fairlead.dev/fairlead/internal/insight/answer"
@@ -16,30 +13,6 @@ import (
 
 // RoleName names the ClusterRole, and its binding, by which anyone may ask.
 const RoleName = "fairlead-questions"
-
-// Definition returns the CRD of Question. Admission checks what the schema leaves open.
-func Definition() *apiextensionsv1.CustomResourceDefinition {
-	type props = apiextensionsv1.JSONSchemaProps
-	resource := kube.ResourceOf(answer.QuestionKind)
-	open := func(description string) props {
-		return props{Type: "object", Description: description, XPreserveUnknownFields: new(true)}
-	}
-	return &apiextensionsv1.CustomResourceDefinition{
-		TypeMeta:   metav1.TypeMeta{APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"},
-		ObjectMeta: metav1.ObjectMeta{Name: resource.Name()},
-		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: resource.Group, Scope: apiextensionsv1.ClusterScoped,
-			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: resource.Kind, ListKind: resource.Kind + "List", Plural: resource.Plural, Singular: strings.ToLower(resource.Kind)},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
-				Name: resource.Version, Served: true, Storage: true,
-				Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &props{
-					Type: "object", Description: "A question to Fairlead's manager. It is created as a dry run, and comes back with its reply.",
-					Properties: map[string]props{"spec": open("What is asked."), "reply": open("What the manager says.")},
-				}},
-			}},
-		},
-	}
-}
 
 // openToAll lets every user ask. That grants nothing by itself: each answer goes by the caller's own rights.
 func openToAll(ctx context.Context, c *kube.Cluster) error {

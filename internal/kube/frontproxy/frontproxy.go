@@ -68,6 +68,11 @@ func Refuse(w http.ResponseWriter, err error) {
 		refusal = apierrors.NewInternalError(err)
 	}
 	status := refusal.Status()
+	if apierrors.IsServiceUnavailable(refusal) && status.Details != nil && status.Details.RetryAfterSeconds > 0 {
+		// Kubernetes' clients then ask again, and the next connection may reach another replica.
+		w.Header().Set("Retry-After", "0")
+		w.Header().Set("Connection", "close")
+	}
 	status.APIVersion, status.Kind = "v1", "Status"
 	Answer(w, int(status.Code), status)
 }

@@ -43,7 +43,7 @@ func (r *Registrar) maintainAPI(group string, versions []string, priority int32)
 				Service: service, Group: group, Version: version, CABundle: r.keys.Load().bundle(), GroupPriorityMinimum: priority, VersionPriority: int32(i + 1),
 			}
 			if err := apis.Ensure(ctx, kube.Key{Name: version + "." + group}, func(stored *aggregation.APIService) (bool, error) {
-				changed := !equality.Semantic.DeepEqual(stored.Spec, want)
+				changed := r.tie(ctx, stored) || !equality.Semantic.DeepEqual(stored.Spec, want)
 				stored.Spec = want
 				return changed, nil
 			}); err != nil {
@@ -73,9 +73,9 @@ func (r *Registrar) alias(ctx context.Context, host string) error {
 	})
 }
 
-// WithdrawAPI removes what MaintainAPI registered, and leaves an API that others serve.
-func (r *Registrar) WithdrawAPI(ctx context.Context, group string, versions []string) error {
-	apis := kube.ClientFor[*aggregation.APIService](r.cluster)
+// WithdrawAPI removes what the managers in namespace have registered, and leaves an API that others serve.
+func WithdrawAPI(ctx context.Context, c *kube.Cluster, namespace, group string, versions []string) error {
+	apis := kube.ClientFor[*aggregation.APIService](c)
 	return kube.Each(ctx, versions, func(ctx context.Context, version string) error {
 		stored, err := apis.Fetch(ctx, "", version+"."+group)
 		switch {
@@ -83,7 +83,7 @@ func (r *Registrar) WithdrawAPI(ctx context.Context, group string, versions []st
 			return nil // a manager without the right to read it did not register it
 		case err != nil:
 			return err
-		case stored.Spec.Service == nil || stored.Spec.Service.Name != ServiceName || stored.Spec.Service.Namespace != r.namespace:
+		case stored.Spec.Service == nil || stored.Spec.Service.Name != ServiceName || stored.Spec.Service.Namespace != namespace:
 			return nil
 		}
 		return apis.Delete(ctx, stored)

@@ -39,6 +39,9 @@ func (k keyring) pair(slot string) (tls.Certificate, error) {
 }
 
 func (k keyring) bundle() []byte {
+	if len(k[authority]) > 0 {
+		return k[authority]
+	}
 	return bytes.Join([][]byte{k[previous+".crt"], k[current+".crt"], k[next+".crt"]}, nil)
 }
 

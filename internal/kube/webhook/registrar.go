@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -43,6 +44,7 @@ type Registrar struct {
 	server    *Server
 	namespace string
 	direct    bool
+	secret    kube.Key
 	user      string
 	keys      atomic.Pointer[keyring]
 	reaches   []*Reach
@@ -54,10 +56,12 @@ type Registrar struct {
 
 // NewRegistrar makes server follow the certificates in namespace. If direct,
 // the API server is told to call the server's own address and not a Service.
-func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool) *Registrar {
+// issued names a Secret that another program keeps, or is empty.
+func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool, issued string) *Registrar {
+	secret := kube.Key{Namespace: namespace, Name: cmp.Or(issued, SecretName)}
 	r := &Registrar{
-		cluster: c, server: server, namespace: namespace, direct: direct,
-		secrets:        kube.WatchOne[*corev1.Secret](c, kube.Key{Namespace: namespace, Name: SecretName}),
+		cluster: c, server: server, namespace: namespace, direct: direct, secret: secret,
+		secrets:        kube.WatchOne[*corev1.Secret](c, secret),
 		configurations: kube.WatchOne[*registration.MutatingWebhookConfiguration](c, kube.Key{Name: ConfigurationName}),
 	}
 	for _, hook := range server.hooks {
@@ -91,6 +95,11 @@ func (r *Registrar) Register(ctx context.Context) error {
 		return err
 	}
 	r.user = self.Status.UserInfo.Username
+	if r.issued() {
+		if err := r.awaitIssued(ctx); err != nil {
+			return err
+		}
+	}
 	return retry.OnError(retry.DefaultRetry, raced, func() error {
 		_, err := r.sync(ctx)
 		return err
@@ -120,21 +129,31 @@ func (r *Registrar) Maintain() {
 	controller.Enqueue(key)
 }
 
-func (r *Registrar) sync(ctx context.Context) (due time.Time, err error) {
-	var keys keyring
-	err = r.secrets.Ensure(ctx, kube.Key{Namespace: r.namespace, Name: SecretName}, func(secret *corev1.Secret) (bool, error) {
+func (r *Registrar) host() string { return ServiceName + "." + r.namespace + ".svc" }
+
+// certificates returns the keyring as it should be now, and when to ask again.
+func (r *Registrar) certificates(ctx context.Context) (keys keyring, due time.Time, err error) {
+	if r.issued() {
+		return r.readIssued(ctx)
+	}
+	err = r.secrets.Ensure(ctx, r.secret, func(secret *corev1.Secret) (bool, error) {
 		if keys = secret.Data; keys == nil {
 			keys = *r.keys.Load() // a deleted Secret is restored, not replaced
 		}
-		if keys, due, err = keys.renewed(ServiceName+"."+r.namespace+".svc", time.Now()); err != nil {
+		if keys, due, err = keys.renewed(r.host(), time.Now()); err != nil {
 			return false, err
 		}
 		changed := !equality.Semantic.DeepEqual(keyring(secret.Data), keys)
 		secret.Data = keys
 		return changed, nil
 	})
+	return keys, due, err
+}
+
+func (r *Registrar) sync(ctx context.Context) (time.Time, error) {
+	keys, due, err := r.certificates(ctx)
 	if err != nil {
-		return due, fmt.Errorf("storing the webhook's certificates: %w", err)
+		return due, fmt.Errorf("keeping the webhook's certificates: %w", err)
 	}
 	r.adopt(keys)
 	err = r.publish(ctx, func(stored reached) {
@@ -163,7 +182,7 @@ func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...st
 			revision++
 			webhooks = r.webhooks(members, revision)
 		}
-		changed = changed || stored.Annotations[reachAnnotation] != string(text)
+		changed = r.tie(ctx, stored) || changed || stored.Annotations[reachAnnotation] != string(text)
 		if len(notes) > 0 {
 			lines := append(strings.FieldsFunc(stored.Annotations[notesAnnotation], func(r rune) bool { return r == '\n' }), notes...)
 			metav1.SetMetaDataAnnotation(&stored.ObjectMeta, notesAnnotation, strings.Join(lines[max(0, len(lines)-maxNotes):], "\n"))

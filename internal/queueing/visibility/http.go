@@ -5,11 +5,15 @@ import (
 	"net/http"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/internal/kube/frontproxy"
 )
 
-var errStandby = apierrors.NewServiceUnavailable("only the leading replica knows the order of the queues; try again")
+var errStandby = &apierrors.StatusError{ErrStatus: metav1.Status{
+	Status: metav1.StatusFailure, Code: http.StatusServiceUnavailable, Reason: metav1.StatusReasonServiceUnavailable,
+	Message: "only the leading replica knows the order of the queues; try again", Details: &metav1.StatusDetails{RetryAfterSeconds: 1},
+}}
 
 type user = frontproxy.User
 

@@ -3,6 +3,7 @@ package visibility
 import (
 	"context"
 
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
@@ -11,6 +12,6 @@ func Register(r *webhook.Registrar) { r.MaintainAPI(GroupName, versions) }
 
 // Withdraw undoes an earlier manager's Register: while an APIService is not
 // answered, no namespace can be deleted.
-func Withdraw(ctx context.Context, r *webhook.Registrar) error {
-	return r.WithdrawAPI(ctx, GroupName, versions)
+func Withdraw(ctx context.Context, c *kube.Cluster, namespace string) error {
+	return webhook.WithdrawAPI(ctx, c, namespace, GroupName, versions)
 }

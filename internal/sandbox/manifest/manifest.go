@@ -73,6 +73,12 @@ func (c *Client) Mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error
 	return mapping, err
 }
 
+// Kinds returns the kinds that the API server has now.
+func (c *Client) Kinds() meta.RESTMapper {
+	c.mapper.Reset()
+	return c.mapper
+}
+
 // Resource returns the client for a kind, within namespace if the kind is namespaced.
 func (c *Client) Resource(kind schema.GroupVersionKind, namespace string) (dynamic.ResourceInterface, error) {
 	mapping, err := c.Mapping(kind)

@@ -1,0 +1,151 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+
+	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/chart"
+	"fairlead.dev/fairlead/internal/kube"
+)
+
+// ownFinalizers start the names of those that no other program knows.
+const ownFinalizers = "fairlead.dev/"
+
+// traces says what serving an API leaves in a cluster.
+var traces = map[string]struct {
+	// suffix ends the names of its CRDs.
+	suffix string
+	// finalizers are upstream's, which a manager sets or inherits.
+	finalizers []string
+	// held are Kubernetes' own resources that get finalizers.
+	held []schema.GroupVersionResource
+}{
+	"kruise": {".kruise.io", []string{
+		kruise.ContainerRecreateRequestUnreadyAcquiredKey, "apps.kruise.io/deletion-protection", "apps.kruise.io/ephemeralcontainers-cleanup", "kruise.io/node-pod-probe-cleanup",
+	}, []schema.GroupVersionResource{batchv1.SchemeGroupVersion.WithResource("jobs")}},
+	"kueue":   {".kueue.x-k8s.io", []string{kueue.ResourceInUseFinalizer, kueue.PodFinalizer}, []schema.GroupVersionResource{corev1.SchemeGroupVersion.WithResource("pods")}},
+	"volcano": {suffix: ".volcano.sh"},
+}
+
+// release leaves the kinds so that nothing about them waits for a manager.
+func (s *Site) release(ctx context.Context, kinds []kind) (failures error) {
+	var released atomic.Int64
+	swept := map[schema.GroupVersionResource]bool{}
+	for _, k := range kinds {
+		failures = errors.Join(failures, s.retireVersions(ctx, k))
+		trace := traces[k.api]
+		for _, resource := range append(slices.Clone(trace.held), k.resource) {
+			if swept[resource] {
+				continue
+			}
+			swept[resource] = true
+			failures = errors.Join(failures, s.each(ctx, resource, func(ctx context.Context, obj header) error {
+				changed, err := s.dropFinalizers(ctx, resource, &obj, trace.finalizers)
+				if changed {
+					released.Add(1)
+				}
+				return err
+			}))
+		}
+	}
+	s.say("Released the finalizers of %d objects.", released.Load())
+	return failures
+}
+
+func (s *Site) dropFinalizers(ctx context.Context, resource schema.GroupVersionResource, obj *header, upstreams []string) (changed bool, err error) {
+	client, name := s.headers.Resource(resource).Namespace(obj.Namespace), obj.Name
+	err = retry.RetryOnConflict(retry.DefaultBackoff, func() (err error) {
+		if obj == nil {
+			if obj, err = client.Get(ctx, name, metav1.GetOptions{}); err != nil {
+				return err
+			}
+		}
+		kept := slices.DeleteFunc(slices.Clone(obj.Finalizers), func(f string) bool { return strings.HasPrefix(f, ownFinalizers) || slices.Contains(upstreams, f) })
+		if len(kept) == len(obj.Finalizers) {
+			return nil
+		}
+		list, _ := json.Marshal(kept) // holds only strings
+		patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"finalizers":%s}}`, obj.ResourceVersion, list)
+		_, err = client.Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: program})
+		obj, changed = nil, err == nil
+		return err
+	})
+	return changed, kube.UnlessGone(err)
+}
+
+// migrate rewrites the objects that an upstream may have stored in another version. It needs a manager.
+func (s *Site) migrate(ctx context.Context, k kind) error {
+	if len(k.crd.Status.StoredVersions) < 2 {
+		return nil
+	}
+	if err := s.each(ctx, k.resource, func(ctx context.Context, obj header) error {
+		_, err := s.headers.Resource(k.resource).Namespace(obj.Namespace).Patch(ctx, obj.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{FieldManager: program})
+		return kube.UnlessGone(err)
+	}); err != nil {
+		return err
+	}
+	crd := k.crd.DeepCopy()
+	crd.Status.StoredVersions = []string{k.resource.Version}
+	_, err := kube.ClientFor[*definition](s.cluster).UpdateStatus(ctx, crd)
+	return err
+}
+
+// retireVersions stops serving the versions that only a manager can convert to.
+// Served without one, they would fail every request or, worse, drop fields.
+func (s *Site) retireVersions(ctx context.Context, k kind) error {
+	if conversion := k.crd.Spec.Conversion; conversion == nil || conversion.Strategy != apiextensionsv1.WebhookConverter {
+		return nil
+	} else if len(k.crd.Status.StoredVersions) > 1 {
+		return fmt.Errorf("some %s may be stored in a version that only a manager can read: install Fairlead with that API, and uninstall it while it runs", k.crd.Name)
+	}
+	client, err := s.objects.Resource(definitions.GroupVersion().WithKind(chart.DefinitionKind), "")
+	if err != nil {
+		return err
+	}
+	edit := func(change func(*object) error) error {
+		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+			crd, err := client.Get(ctx, k.crd.Name, metav1.GetOptions{})
+			if err == nil {
+				err = change(crd)
+			}
+			if err == nil {
+				_, err = client.Update(ctx, crd, metav1.UpdateOptions{FieldManager: retirer})
+			}
+			return err
+		})
+	}
+	if err := edit(func(crd *object) error {
+		versions, _, err := unstructured.NestedSlice(crd.Object, "spec", "versions")
+		for _, version := range versions {
+			version := version.(map[string]any)
+			version["served"] = version["storage"]
+		}
+		return errors.Join(err, unstructured.SetNestedSlice(crd.Object, versions, "spec", "versions"),
+			unstructured.SetNestedField(crd.Object, map[string]any{"strategy": string(apiextensionsv1.NoneConverter)}, "spec", "conversion"))
+	}); err != nil {
+		return err
+	}
+	// Fields that nobody owns do not conflict with the server-side apply of a later installation.
+	return edit(func(crd *object) error {
+		crd.SetManagedFields(slices.DeleteFunc(crd.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return e.Manager == retirer }))
+		return nil
+	})
+}
+
+const retirer = "fairlead-uninstall"

@@ -1,0 +1,173 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	registration "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fairlead.dev/fairlead/internal/crds"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing/visibility"
+	"fairlead.dev/fairlead/internal/status"
+)
+
+// Uninstall removes the release, and all that would block the cluster without it. CRDs and users'
+// objects stay, unless purge is set and there are no such objects. It can be run again.
+func (s *Site) Uninstall(ctx context.Context, purge bool) error {
+	stored, err := s.inventory(ctx, false)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(unlessHelms(stored, "uninstall"), s.checkPlace(ctx)); err != nil {
+		return err
+	}
+	kinds, err := s.kindsOf(ctx, APIs())
+	if err == nil && purge {
+		err = s.checkEmpty(ctx, kinds)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.LetGo(ctx, APIs()); err != nil {
+		return err
+	}
+	if err := s.prune(ctx, stored, nil); err != nil {
+		return err
+	} else if !purge {
+		s.say("Kept %d CRDs, and their objects.", len(kinds))
+		return nil
+	}
+	if err := s.purge(ctx, kinds); err != nil {
+		return err
+	}
+	return kube.UnlessGone(s.headers.Resource(definitions).Delete(ctx, crds.Question().Name, metav1.DeleteOptions{}))
+}
+
+// UninstallAPIs is Uninstall for APIs that the managers no longer serve. The release stays.
+func (s *Site) UninstallAPIs(ctx context.Context, apis []string, purge bool) error {
+	kinds, err := s.kindsOf(ctx, apis)
+	if err == nil {
+		err = s.checkPlace(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	for _, api := range status.LeadersAPIs(ctx, s.cluster.Clientset, s.namespace) {
+		if slices.Contains(apis, api) {
+			return fmt.Errorf("the manager still serves %s: first take it out of the chart's value apis", api)
+		}
+	}
+	if purge {
+		if err := s.checkEmpty(ctx, kinds); err != nil {
+			return err
+		}
+	}
+	if err := s.release(ctx, kinds); err != nil || !purge {
+		return err
+	}
+	return s.purge(ctx, kinds)
+}
+
+// UninstallHub removes a hub's pods. Its volumes and authorities stay, so installing it again brings it back.
+func (s *Site) UninstallHub(ctx context.Context) error {
+	stored, err := s.inventory(ctx, true)
+	if err != nil {
+		return err
+	} else if len(stored) == 0 {
+		return fmt.Errorf("there is no hub in the namespace %s", s.namespace)
+	}
+	if err := unlessHelms(stored, "uninstall"); err != nil {
+		return err
+	}
+	if err = s.prune(ctx, stored, nil); err == nil {
+		s.say("Kept the hub's PersistentVolumeClaims and Secrets, which hold all that it stored.")
+	}
+	return err
+}
+
+// checkPlace keeps a wrong -n from pulling the webhooks and finalizers from under managers that go on running.
+func (s *Site) checkPlace(ctx context.Context) error {
+	role, err := s.headers.Resource(clusterRoles).Get(ctx, kube.Manager, metav1.GetOptions{})
+	if err == nil && role.Labels[installedInLabel] != "" && role.Labels[installedInLabel] != s.namespace {
+		return fmt.Errorf("this cluster's Fairlead is in the namespace %s: add -n %[1]s", role.Labels[installedInLabel])
+	}
+	return kube.UnlessGone(err)
+}
+
+// LetGo stops the managers, and undoes what they did to the cluster. It needs
+// only the manager's own rights, so Helm's hook can run it.
+func (s *Site) LetGo(ctx context.Context, apis []string) error {
+	kinds, err := s.kindsOf(ctx, apis)
+	if err != nil {
+		return err
+	}
+	// Conversion ends with the managers, so this is the last chance. If it fails, release says so.
+	for _, k := range kinds {
+		if err := s.migrate(ctx, k); err != nil {
+			s.say("Could not convert all stored %s: %v", k.crd.Name, err)
+		}
+	}
+	if err := s.stopManagers(ctx); err != nil {
+		return err
+	}
+	err = errors.Join(
+		remove[*registration.MutatingWebhookConfiguration](ctx, s, "", webhook.ConfigurationName),
+		remove[*corev1.Secret](ctx, s, s.namespace, webhook.SecretName),
+		remove[*coordinationv1.Lease](ctx, s, s.namespace, status.LeaseName),
+		visibility.Withdraw(ctx, s.cluster, s.namespace),
+	)
+	if err != nil {
+		return err
+	}
+	if kinds, err = s.kindsOf(ctx, apis); err != nil {
+		return err
+	}
+	return s.release(ctx, kinds)
+}
+
+func (s *Site) stopManagers(ctx context.Context) error {
+	managers := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: kube.Manager}, Spec: appsv1.DeploymentSpec{
+		Selector: metav1.SetAsLabelSelector(map[string]string{"app.kubernetes.io/name": nameOf(false), "app.kubernetes.io/component": "manager"}),
+	}}
+	if err := remove[*appsv1.Deployment](ctx, s, managers.Namespace, managers.Name); err != nil {
+		return err
+	}
+	if err := until(ctx, func() error {
+		pods, err := s.podsOf(ctx, managers)
+		for _, pod := range pods {
+			// A pod on a node that has died stays, past its time.
+			if pod.DeletionTimestamp == nil || time.Now().Before(pod.DeletionTimestamp.Time) {
+				return fmt.Errorf("the pod %s has not stopped", pod.Name)
+			}
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	if report, _ := status.CheckIn(ctx, s.config, s.namespace); report.Ready {
+		return fmt.Errorf("the manager %s, of %s, runs apart from the chart: stop it first", report.Leader, strings.Join(report.APIs, ", "))
+	}
+	return nil
+}
+
+func remove[T kube.Object](ctx context.Context, s *Site, namespace, name string) error {
+	client := kube.ClientFor[T](s.cluster)
+	obj, err := client.Fetch(ctx, namespace, name)
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return client.Delete(ctx, obj)
+}
