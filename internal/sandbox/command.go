@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -40,8 +41,8 @@ func Main(argv []string) int {
 	args := argv[1:]
 	var err error
 	switch {
-	case len(args) == 4 && args[0] == clusterRole:
-		err = runCluster(plane.Options{Dir: folder.Path(args[1]), NoFsync: args[2] == "true", Hub: args[3] == "true", Simulate: simulate})
+	case len(args) == 5 && args[0] == clusterRole:
+		err = runCluster(plane.Options{Dir: folder.Path(args[1]), NoFsync: args[2] == "true", Hub: args[3] == "true", Programs: args[4], Simulate: simulate})
 	case len(args) > 0 && args[0] == cliRole:
 		return cli.Main(args[1:])
 	case filepath.Base(argv[0]) == cliRole:
@@ -92,6 +93,9 @@ DIR/kubeconfig appears once everything is ready.
 			case o.config != "" && o.noManager:
 				return errors.New("--config is for the manager, so it cannot go with --no-manager")
 			}
+			if err := checkPrograms(o.kubernetes); err != nil {
+				return fmt.Errorf("--kubernetes: %w", err)
+			}
 			// A mistake in the file is better told now than after Kubernetes has started.
 			if _, err := config.Load(o.config); err != nil {
 				return fmt.Errorf("--config: %w", err)
@@ -114,10 +118,24 @@ DIR/kubeconfig appears once everything is ready.
 	flags.StringArrayVar(&o.hubFlags, "hub-flag", nil, "a flag for the hub's manager, such as --hub-flag=--failover; it is not kept in --dir")
 	flags.StringVar(&o.config, "config", "", "a Kueue Configuration file for the manager; it is not kept in --dir")
 	flags.StringVar(&from, "from", "", "start with the nodes, queues and jobs of this snapshot")
+	flags.StringVar(&o.kubernetes, "kubernetes", "", "a folder with the kube-apiserver, kube-controller-manager and kube-scheduler to run, on Linux (default: the built-in ones)")
 	flags.BoolVar(&o.demo, "demo", false, "submit a few teams' jobs and show them being placed")
 	flags.BoolVar(&o.noManager, "no-manager", false, "run Kubernetes alone, without Fairlead")
 	flags.BoolVar(&o.noFsync, "no-fsync", false, "do not wait for the disk; a power cut may then damage --dir")
 	return command
+}
+
+func checkPrograms(dir string) (err error) {
+	if dir == "" {
+		return nil
+	} else if runtime.GOOS != "linux" {
+		return errors.New("works only on Linux")
+	}
+	for _, name := range plane.Programs {
+		_, missing := os.Stat(filepath.Join(dir, name))
+		err = errors.Join(err, missing)
+	}
+	return err
 }
 
 // runCluster is the child that holds Kubernetes and the simulated nodes.

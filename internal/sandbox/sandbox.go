@@ -32,6 +32,7 @@ const startLimit = 5 * time.Minute
 type options struct {
 	dir        string
 	config     string
+	kubernetes string
 	snapshot   *snapshot.Snapshot
 	nodes      int
 	nodesGiven bool
@@ -149,6 +150,9 @@ func (s *supervisor) start(ctx context.Context) (err error) {
 		return fmt.Errorf("kube-apiserver: %w. %s", err, child.Tail(s.folder.File(folder.ClusterLog)))
 	}
 	if !s.noManager {
+		if err := s.grant(ctx); err != nil {
+			return fmt.Errorf("granting the manager its rights: %w", err)
+		}
 		if err := s.spawn("the manager", folder.ManagerLog, s.managerArgs()); err != nil {
 			return err
 		}
@@ -202,7 +206,7 @@ func (s *supervisor) startCluster() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := []string{clusterRole, string(s.folder.Path), strconv.FormatBool(s.noFsync), strconv.FormatBool(s.clusters > 0)}
+	args := []string{clusterRole, string(s.folder.Path), strconv.FormatBool(s.noFsync), strconv.FormatBool(s.clusters > 0), s.kubernetes}
 	return kubeconfig, s.spawn("the cluster", folder.ClusterLog, args, socket)
 }
 

@@ -5,15 +5,18 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
+	"fairlead.dev/fairlead/internal/install"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 	"fairlead.dev/fairlead/internal/sandbox/volumes"
+	"fairlead.dev/fairlead/internal/status"
 )
 
 const (
@@ -32,6 +35,21 @@ func (s *supervisor) settleNodeCount() error {
 			s.nodes, s.folder.Path, record.Nodes)
 	}
 	return nil
+}
+
+// grant applies the chart's accounts and rights. The manager may also read
+// the kinds that users bring, which elsewhere they would name in rbac.extraRules.
+func (s *supervisor) grant(ctx context.Context) error {
+	values, err := install.Standalone(s.clusters > 0, s.config)
+	if err != nil {
+		return err
+	}
+	site, err := install.At(s.connection, status.DefaultNamespace)
+	if err != nil {
+		return err
+	}
+	all := []string{rbacv1.ResourceAll}
+	return site.Apply(ctx, values.Set("rbac.extraRules", []rbacv1.PolicyRule{{APIGroups: all, Resources: all, Verbs: []string{"get", "list", "watch"}}}))
 }
 
 // seed creates what the folder has never had, and waits until pods can be created.

@@ -292,6 +292,7 @@ func TestDeletionProtection(t *testing.T) {
 	crd := e.Namespace + ".example.com"
 	e.MustApply(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: mice.` + crd + `, labels: {` + policy.DeletionProtectionLabel + `: Cascading}},
 spec: {group: ` + crd + `, scope: Namespaced, names: {kind: Mouse, plural: mice}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`)
+	e.LetManagerRead(crd)
 	raw := e.Clientset.Discovery().RESTClient()
 	mice, definition := "/apis/"+crd+"/v1/namespaces/"+e.Namespace+"/mice", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/mice."+crd
 	e.Eventually("the kind to be served", func() error {

@@ -1,47 +1,25 @@
 package harness
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"fairlead.dev/fairlead/internal/agent"
-	"fairlead.dev/fairlead/internal/kube"
-	"fairlead.dev/fairlead/internal/nodeimage"
+	"fairlead.dev/fairlead/internal/chart"
 	"fairlead.dev/fairlead/internal/sandbox/child"
 	"fairlead.dev/fairlead/internal/status"
 )
 
-// EnrolAgents makes the agents' ServiceAccount, with the rights that the manual lists and no others.
+// EnrolAgents makes the agents' ServiceAccount, with the chart's rights and no others.
 func (e *Env) EnrolAgents() {
 	e.T.Helper()
-	ensure[*corev1.ServiceAccount](e, kube.Key{Namespace: status.DefaultNamespace, Name: agent.Program})
-	ensure[*corev1.Namespace](e, kube.Key{Name: nodeimage.SecretNamespace})
-	e.MustApply(fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS}, rules: [
-{apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}, {apiGroups: [""], resources: [events], verbs: [create]},
-{apiGroups: [apps.kruise.io], resources: [containerrecreaterequests, nodepodprobes, nodeimages], verbs: [list, watch]},
-{apiGroups: [apps.kruise.io], resources: [containerrecreaterequests/status, nodepodprobes/status, nodeimages/status], verbs: [update]}]}
----
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: $NS}, roleRef: {kind: ClusterRole, name: $NS},
-subjects: [{kind: ServiceAccount, namespace: %[1]s, name: %[2]s}]}
----
-{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {namespace: %[3]s, name: $NS}, rules: [{apiGroups: [""], resources: [secrets], verbs: [get]}]}
----
-{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {namespace: %[3]s, name: $NS}, roleRef: {kind: Role, name: $NS},
-subjects: [{kind: ServiceAccount, namespace: %[1]s, name: %[2]s}]}`, status.DefaultNamespace, agent.Program, nodeimage.SecretNamespace))
-}
-
-// ensure makes an empty object that tests share, and that therefore outlasts this one.
-func ensure[T kube.Object](e *Env, key kube.Key) {
-	e.T.Helper()
-	e.Eventually(key.String(), func() error { return Client[T](e).Ensure(e.Ctx, key, func(T) (bool, error) { return false, nil }) })
+	e.Must(e.Sandbox.grant(chart.Values{}.Set("agent.enabled", true)))
 }
 
 // AgentKubeconfig returns a file with a token of that account, bound to a pod, a node, or with nil to nothing.

@@ -94,7 +94,7 @@ func sweep(dir string) {
 // folders that a test opens.
 var noteSources = sync.OnceValue(func() error {
 	_, err := os.ReadFile(filepath.Join(checkout, "go.mod"))
-	for _, tree := range []string{"api", "cmd", "internal"} {
+	for _, tree := range []string{"api", "charts", "cmd", "internal"} {
 		err = errors.Join(err, filepath.WalkDir(filepath.Join(checkout, tree), func(_ string, _ fs.DirEntry, err error) error { return err }))
 	}
 	return err

@@ -38,6 +38,11 @@
 // The annotations that steer simulated pods and nodes are constants of
 // internal/sandbox/kubelet.
 //
+// The manager has the rights that the chart gives it, and no others. A test that
+// brings a kind of its own calls [Env.LetManagerRead].
+//
+// With FAIRLEAD_KUBERNETES set to a folder of Kubernetes' servers, the sandboxes run those.
+//
 // # Fleets
 //
 // The tests in test/fleet share a hub and three members, which have two nodes

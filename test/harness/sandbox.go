@@ -52,7 +52,7 @@ func launch(dir, output string, flags ...string) (*Sandbox, error) {
 	if err := noteSources(); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(filepath.Join(runDir, sandboxProgram), append([]string{"--dir", dir}, flags...)...)
+	cmd := exec.Command(filepath.Join(runDir, sandboxProgram), append([]string{"--dir", dir, "--kubernetes=" + os.Getenv("FAIRLEAD_KUBERNETES")}, flags...)...)
 	process, err := child.Start("the sandbox", output, cmd)
 	return &Sandbox{Process: process, Dir: folder.Path(dir), output: output}, err
 }
@@ -119,6 +119,9 @@ func (s *Sandbox) managerArgs() []string {
 func (s *Sandbox) startManager() error {
 	config, err := s.config()
 	if err != nil {
+		return err
+	}
+	if err := s.grant(nil); err != nil {
 		return err
 	}
 	cmd := exec.Command(filepath.Join(runDir, cliProgram), s.managerArgs()...)

@@ -30,8 +30,6 @@ func parse(sets cliflag.NamedFlagSets, args ...string) error {
 }
 
 func apiServer(o Options, etcd string) (component, error) {
-	options := apiserveroptions.NewServerRunOptions()
-	options.SecureServing.Listener = o.Listener
 	_, port, err := net.SplitHostPort(o.Listener.Addr().String())
 	if err != nil {
 		return nil, err
@@ -43,16 +41,16 @@ func apiServer(o Options, etcd string) (component, error) {
 		// These would bind a template to what exists only on the hub.
 		idle += ",ServiceAccount,StorageObjectInUseProtection"
 	}
-	err = parse(options.Flags(),
-		"--etcd-servers="+etcd, "--etcd-cafile="+at(etcdCA+".crt"),
-		"--etcd-certfile="+at(etcdIdentity), "--etcd-keyfile="+at(etcdIdentity),
-		"--bind-address="+Loopback, "--advertise-address="+Loopback, "--secure-port="+port,
-		"--tls-cert-file="+at(serverIdentity), "--tls-private-key-file="+at(serverIdentity),
-		"--anonymous-auth=false", "--client-ca-file="+at(clusterCA+".crt"), "--authorization-mode=Node,RBAC",
+	args := []string{
+		"--etcd-servers=" + etcd, "--etcd-cafile=" + at(etcdCA+".crt"),
+		"--etcd-certfile=" + at(etcdIdentity), "--etcd-keyfile=" + at(etcdIdentity),
+		"--bind-address=" + Loopback, "--advertise-address=" + Loopback, "--secure-port=" + port,
+		"--tls-cert-file=" + at(serverIdentity), "--tls-private-key-file=" + at(serverIdentity),
+		"--anonymous-auth=false", "--client-ca-file=" + at(clusterCA+".crt"), "--authorization-mode=Node,RBAC",
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-account-key-file="+at(tokenKey), "--service-account-signing-key-file="+at(tokenKey),
-		"--proxy-client-cert-file="+at(proxyIdentity), "--proxy-client-key-file="+at(proxyIdentity),
-		"--requestheader-client-ca-file="+at(proxyCA+".crt"), "--requestheader-allowed-names="+proxyUser,
+		"--service-account-key-file=" + at(tokenKey), "--service-account-signing-key-file=" + at(tokenKey),
+		"--proxy-client-cert-file=" + at(proxyIdentity), "--proxy-client-key-file=" + at(proxyIdentity),
+		"--requestheader-client-ca-file=" + at(proxyCA+".crt"), "--requestheader-allowed-names=" + proxyUser,
 		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
 		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
 		"--service-cluster-ip-range=10.96.0.0/16", "--allow-privileged",
@@ -63,8 +61,14 @@ func apiServer(o Options, etcd string) (component, error) {
 		"--kubelet-preferred-address-types=ExternalDNS",
 		// It lets a namespace keep its pods to some nodes, and is idle otherwise.
 		"--enable-admission-plugins=PodNodeSelector",
-		"--disable-admission-plugins="+idle,
-	)
+		"--disable-admission-plugins=" + idle,
+	}
+	if o.Programs != "" {
+		return program(o, apiServerProgram, args), o.Listener.Close()
+	}
+	options := apiserveroptions.NewServerRunOptions()
+	options.SecureServing.Listener = o.Listener
+	err = parse(options.Flags(), args...)
 	return func(ctx context.Context) error {
 		completed, err := options.Complete(ctx)
 		if err != nil {
@@ -85,29 +89,33 @@ func clientFlags(dir folder.Path) []string {
 	}
 }
 
-func controllerManager(dir folder.Path, hub bool) (component, error) {
-	options, err := controlleroptions.NewKubeControllerManagerOptions()
-	if err != nil {
-		return nil, err
-	}
-	known, disabled, aliases := controllers.KnownControllers(), controllers.ControllersDisabledByDefault(), controllers.ControllerAliases()
+func controllerManager(o Options) (component, error) {
 	leftOut := []string{
 		names.GarbageCollectorController, // see garbageCollector
 		// These serve only real kubelets and storage drivers.
 		names.PersistentVolumeAttachDetachController, names.PersistentVolumeExpanderController, names.TTLController,
 	}
 	chosen := "*,-" + strings.Join(leftOut, ",-")
-	if hub {
+	if o.Hub {
 		chosen = strings.Join([]string{
 			names.NamespaceController, names.ServiceAccountTokenController, names.TTLAfterFinishedController, names.ClusterRoleAggregationController,
 		}, ",")
 	}
+	args := append(clientFlags(o.Dir),
+		"--controllers="+chosen,
+		"--root-ca-file="+o.Dir.File(clusterCA+".crt"), "--service-account-private-key-file="+o.Dir.File(tokenKey),
+	)
+	if o.Programs != "" {
+		return program(o, controllersProgram, args), nil
+	}
+	options, err := controlleroptions.NewKubeControllerManagerOptions()
+	if err != nil {
+		return nil, err
+	}
+	known, disabled, aliases := controllers.KnownControllers(), controllers.ControllersDisabledByDefault(), controllers.ControllerAliases()
 	flags := options.Flags(known, disabled, aliases)
 	options.ParsedFlags = &flags
-	err = parse(flags, append(clientFlags(dir),
-		"--controllers="+chosen,
-		"--root-ca-file="+dir.File(clusterCA+".crt"), "--service-account-private-key-file="+dir.File(tokenKey),
-	)...)
+	err = parse(flags, args...)
 	return func(ctx context.Context) error {
 		config, err := options.Config(ctx, known, disabled, aliases)
 		if err != nil {
@@ -117,9 +125,12 @@ func controllerManager(dir folder.Path, hub bool) (component, error) {
 	}, err
 }
 
-func kubeScheduler(dir folder.Path) (component, error) {
+func kubeScheduler(o Options) (component, error) {
+	if o.Programs != "" {
+		return program(o, schedulerProgram, clientFlags(o.Dir)), nil
+	}
 	options := scheduleroptions.NewOptions()
-	err := parse(*options.Flags, clientFlags(dir)...)
+	err := parse(*options.Flags, clientFlags(o.Dir)...)
 	return func(ctx context.Context) error {
 		config, instance, err := scheduler.Setup(ctx, options)
 		if err != nil {

@@ -33,6 +33,8 @@ type Options struct {
 	NoFsync bool
 	// Hub leaves out all that runs workloads.
 	Hub bool
+	// Programs, if set, is a folder whose Kubernetes runs in place of the built-in one.
+	Programs string
 	// Simulate starts whatever plays the nodes, once the API server is ready.
 	Simulate func(context.Context, *rest.Config) error
 }
@@ -67,8 +69,8 @@ func Run(ctx context.Context, o Options) error {
 	// All three register their flags with one global registry, which must be
 	// settled before any of them runs.
 	server, serverErr := apiServer(o, endpoint)
-	controllers, controllersErr := controllerManager(o.Dir, o.Hub)
-	scheduler, schedulerErr := kubeScheduler(o.Dir)
+	controllers, controllersErr := controllerManager(o)
+	scheduler, schedulerErr := kubeScheduler(o)
 	if err := errors.Join(serverErr, controllersErr, schedulerErr, compatibility.DefaultComponentGlobalsRegistry.Set()); err != nil {
 		return err
 	}

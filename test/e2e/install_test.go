@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	"fairlead.dev/fairlead/internal/status"
+	"fairlead.dev/fairlead/test/harness"
+)
+
+// The pods of this installation never run. The real-node suite has those that do.
+func TestInstallAndUninstall(t *testing.T) {
+	t.Parallel()
+	type definition = *apiextensionsv1.CustomResourceDefinition
+	e := harness.Launch(t, filepath.Join(t.TempDir(), "sandbox"), "--no-manager", "--no-fsync", "--nodes=0").Env(t, status.DefaultNamespace)
+	refuses := func(want string, args ...string) {
+		t.Helper()
+		if result := e.CLI(args...); result.Code == 0 || !strings.Contains(result.Stderr, want) {
+			t.Fatalf("fairlead %q should fail with %q: %+v", args, want, result)
+		}
+	}
+
+	e.MustApply(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: cohorts.kueue.x-k8s.io}, spec: {group: kueue.x-k8s.io, scope: Cluster,
+  names: {kind: Cohort, plural: cohorts}, versions: [{name: v1beta2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: upstreams, finalizers: [kueue.x-k8s.io/managed]}, spec: {containers: [{name: c, image: app}]}}`)
+	refuses("the CRD cohorts.kueue.x-k8s.io belongs to another installation", "install")
+	refuses("a kind that the cluster lacks", "install", "--apis=volcano", "--set", "certificates.source=cert-manager")
+	if n := len(harness.List[definition](e, "")); n != 1 {
+		t.Fatalf("refused installations left %d CRDs", n)
+	}
+
+	e.MustCLI("install", "--apis=volcano", "--image=registry.example:5000/fairlead:v9", "--wait=false")
+	refuses("is in the namespace fairlead-system", "install", "--apis=volcano", "-n", "elsewhere")
+	refuses("is in the namespace fairlead-system", "uninstall", "-n", "elsewhere")
+	if result := e.CLIWithInput("\ufeff# more\r\nmanager:\r\n  replicas: 3\r\n", "install", "--wait=false", "-f", "-"); result.Code != 0 {
+		t.Fatalf("%+v", result)
+	}
+	managers := harness.Get[*appsv1.Deployment](e, "fairlead-manager").Spec
+	if c := managers.Template.Spec.Containers[0]; *managers.Replicas != 3 || c.Image != "registry.example:5000/fairlead:v9" || !strings.Contains(strings.Join(c.Args, " "), "--apis=volcano") {
+		t.Errorf("the upgrade made %d of %+v", *managers.Replicas, c)
+	}
+
+	e.MustApply(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: kept, finalizers: [fairlead.dev/record-outcome, example.com/mine]}, spec: {}}`)
+	refuses("jobs.batch.volcano.sh: 1, such as fairlead-system/kept", "uninstall", "--purge")
+	harness.Get[*appsv1.Deployment](e, "fairlead-manager")
+
+	e.MustCLI("uninstall")
+	harness.AwaitGone[*appsv1.Deployment](e, "fairlead-manager")
+	harness.AwaitGone[*rbacv1.ClusterRole](e, "fairlead-manager")
+	if left := harness.Get[*volcano.Job](e, "kept").Finalizers; len(left) != 1 || left[0] != "example.com/mine" {
+		t.Errorf("the Job has the finalizers %v", left)
+	}
+	e.MustApply(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: kept, finalizers: [fairlead.dev/record-outcome]}}`)
+	e.Must(harness.Delete[*volcano.Job](e, "kept"))
+	e.MustCLI("uninstall", "--purge")
+	if left := harness.List[definition](e, ""); len(left) != 1 || left[0].Name != "cohorts.kueue.x-k8s.io" {
+		t.Errorf("%d CRDs are left", len(left))
+	}
+	if len(harness.Get[*corev1.Pod](e, "upstreams").Finalizers) != 1 {
+		t.Error("a finalizer of the upstream that still runs was released")
+	}
+}
