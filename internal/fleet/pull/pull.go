@@ -46,6 +46,14 @@ func Run(ctx context.Context, local *rest.Config, timing member.Timing) error {
 	if err := a.dial(ctx); err != nil {
 		return err
 	}
+	return alone(ctx, home, func(ctx context.Context) error { return a.serve(ctx, home, local, timing) })
+}
+
+func (a *agent) serve(ctx context.Context, home *kube.Cluster, local *rest.Config, timing member.Timing) error {
+	// The token may have been renewed while this agent stood by.
+	if err := a.dial(ctx); err != nil {
+		return err
+	}
 	record, err := a.identify(ctx, home)
 	if err != nil {
 		return err
@@ -68,9 +76,7 @@ func Run(ctx context.Context, local *rest.Config, timing member.Timing) error {
 		slog.Info("pulling", "cluster", a.name)
 		pool.Connect(running, a.name, member.Access{Local: local}, record.Ready())
 	}
-	if <-running.Done(); ctx.Err() != nil {
-		return nil
-	}
+	<-running.Done()
 	return context.Cause(running)
 }
 
