@@ -31,7 +31,7 @@ func isolate() error {
 	if os.Geteuid() != 0 {
 		return fmt.Errorf("the real-node suite needs root, and this is user %d", os.Geteuid())
 	}
-	for _, program := range []string{"kubelet", "containerd", "runc", "busybox", "ip", "unshare", cniPlugins + "/bridge"} {
+	for _, program := range []string{"kubelet", "containerd", "runc", "busybox", "ip", "unshare", "helm", "etcd", "kube-apiserver", "kube-controller-manager", cniPlugins + "/bridge"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return fmt.Errorf("%w; docs/agent.md lists what the real-node suite needs", err)
 		}

@@ -30,7 +30,7 @@ const (
 	cniPlugins = "/usr/lib/cni"
 )
 
-// node is a sandbox with one real node, and Fairlead's agent on it.
+// node is a sandbox with one real node.
 type node struct {
 	*harness.Env
 	dir               string
@@ -38,12 +38,13 @@ type node struct {
 	containerd, agent *child.Process
 }
 
-func startNode(t *testing.T) *node {
-	n := &node{Env: harness.Private(t), dir: t.TempDir()}
+func startNode(e *harness.Env) *node {
+	t := e.T
+	n := &node{Env: e, dir: t.TempDir()}
 	n.prepareMachine()
 	serveRegistries(n.Env)
 	n.write("10-pods.conflist", fmt.Sprintf(`{"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "bridge", "bridge": "pods", "isGateway": true,
-		"ipam": {"type": "host-local", "subnet": "10.88.0.0/16", "gateway": %q}}]}`, nodeIP))
+		"ipam": {"type": "host-local", "subnet": "10.88.0.0/16", "gateway": %q, "routes": [{"dst": "0.0.0.0/0"}]}}]}`, nodeIP))
 	n.write("containerd.toml", fmt.Sprintf(`version = 2
 disabled_plugins = ["io.containerd.internal.v1.opt"]
 [plugins."io.containerd.grpc.v1.cri"]
@@ -75,6 +76,8 @@ failSwapOn: false
 makeIPTablesUtilChains: false
 oomScoreAdj: 0
 resolvConf: ""
+clusterDNS: [`+nodeIP+`]
+clusterDomain: cluster.local
 volumePluginDir: /var/lib/kubelet/volume-plugins
 imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%}
@@ -85,8 +88,6 @@ evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		})
 	})
-	n.EnrolAgents()
-	n.startAgent()
 	return n
 }
 
@@ -94,13 +95,19 @@ evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%
 func (n *node) prepareMachine() {
 	for _, folder := range []string{"/run", "/var/lib", "/var/log"} {
 		n.Must(syscall.Mount("tmpfs", folder, "tmpfs", 0, ""))
+		n.T.Cleanup(func() { n.Must(syscall.Unmount(folder, syscall.MNT_DETACH)) })
 	}
 	for _, setting := range []string{
 		"vm/overcommit_memory", "vm/panic_on_oom", "kernel/panic", "kernel/panic_on_oops", "kernel/keys/root_maxkeys", "kernel/keys/root_maxbytes",
 	} {
 		n.Must(syscall.Mount(n.write(filepath.Base(setting), "0"), "/proc/sys/"+setting, "", syscall.MS_BIND, ""))
 	}
-	for _, command := range []string{"link add pods type bridge", "address add " + nodeIP + "/16 dev pods", "link set pods up"} {
+	n.ip("link add pods type bridge", "address add "+nodeIP+"/16 dev pods", "link set pods up")
+	n.T.Cleanup(func() { n.ip("link delete pods") })
+}
+
+func (n *node) ip(commands ...string) {
+	for _, command := range commands {
 		if output, err := exec.Command("ip", strings.Fields(command)...).CombinedOutput(); err != nil {
 			n.T.Fatalf("ip %s: %v\n%s", command, err, output)
 		}

@@ -59,14 +59,22 @@ func publish(e *harness.Env, reference string) string {
 	e.T.Helper()
 	path, err := exec.LookPath("busybox")
 	e.Must(err)
-	program, err := os.ReadFile(path)
-	e.Must(err)
+	return push(e, reference, imageOf(e, reference, map[string]string{"bin/busybox": path}, "sh", "sleep", "test", "touch", "rm", "env", "httpd"))
+}
+
+// imageOf makes an image of this machine's files, given by their paths in the image, and of links to busybox.
+func imageOf(e *harness.Env, reference string, paths map[string]string, applets ...string) v1.Image {
+	e.T.Helper()
 	var layer bytes.Buffer
 	files := tar.NewWriter(&layer)
-	e.Must(files.WriteHeader(&tar.Header{Name: "bin/busybox", Mode: 0o755, Size: int64(len(program))}))
-	_, err = files.Write(program)
-	e.Must(err)
-	for _, applet := range []string{"sh", "sleep", "test", "touch", "rm", "env", "httpd"} {
+	for inside, path := range paths {
+		content, err := os.ReadFile(path)
+		e.Must(err)
+		e.Must(files.WriteHeader(&tar.Header{Name: inside, Mode: 0o755, Size: int64(len(content))}))
+		_, err = files.Write(content)
+		e.Must(err)
+	}
+	for _, applet := range applets {
 		e.Must(files.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
 	}
 	e.Must(files.Close())
@@ -77,6 +85,11 @@ func publish(e *harness.Env, reference string) string {
 	e.Must(err)
 	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
 	e.Must(err)
+	return image
+}
+
+func push(e *harness.Env, reference string, image v1.Image) string {
+	e.T.Helper()
 	tag, err := name.NewTag(reference)
 	e.Must(err)
 	e.Must(remote.Write(tag, image, remote.WithAuth(&authn.Basic{Username: user, Password: password})))

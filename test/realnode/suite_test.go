@@ -20,7 +20,9 @@ import (
 )
 
 func TestOnARealNode(t *testing.T) {
-	n := startNode(t)
+	n := startNode(harness.Private(t))
+	n.EnrolAgents()
+	n.startAgent()
 	t.Run("together", func(t *testing.T) {
 		for name, test := range map[string]func(*node){
 			"an image is pulled with a secret":       pullWithASecret,
