@@ -23,7 +23,7 @@ const (
 	leaseDuration = 15 * time.Second
 	renewPeriod   = time.Second
 	lookPeriod    = 250 * time.Millisecond
-	callTimeout   = 5 * time.Second
+	callTimeout   = 10 * time.Second
 	// silenceTime without a renewal makes a leader suspect.
 	silenceTime = 2500 * time.Millisecond
 	// settleTime lets writes whose sender has gone land before the successor reads the cluster.
