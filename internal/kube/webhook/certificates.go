@@ -59,8 +59,8 @@ func (k keyring) renewed(host string, now time.Time) (keyring, time.Time, error)
 		}
 	}
 	fresh := keyring{}
-	if served := k[current+".crt"]; len(served) > 0 {
-		fresh[previous+".crt"] = served // even if its key was taken away, to force a rotation
+	if served, _ := pem.Decode(k[current+".crt"]); served != nil {
+		fresh[previous+".crt"] = pem.EncodeToMemory(served) // even if its key was taken away, to force a rotation
 	}
 	if usable(current) && !usable(next) {
 		fresh = maps.Clone(k) // nobody would trust a replacement yet
