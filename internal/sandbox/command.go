@@ -141,7 +141,9 @@ func checkPrograms(dir string) (err error) {
 // runCluster is the child that holds Kubernetes and the simulated nodes.
 func runCluster(o plane.Options) (err error) {
 	const firstExtraFile = 3
-	if o.Listener, err = net.FileListener(os.NewFile(firstExtraFile, "listener")); err != nil {
+	socket := os.NewFile(firstExtraFile, "listener")
+	o.Listener, err = net.FileListener(socket)
+	if err := errors.Join(err, socket.Close()); err != nil {
 		return err
 	}
 	return plane.Run(context.Background(), o)

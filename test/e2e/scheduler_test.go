@@ -169,6 +169,10 @@ spec: {extendedResourceName: example.com/$NS, selectors: [{cel: {expression: 'de
 		t.Errorf("pods that share a device are on %v", got)
 	}
 
+	class, err := e.Clientset.ResourceV1().DeviceClasses().Get(e.Ctx, e.Namespace, metav1.GetOptions{})
+	if e.Must(err); class.Spec.ExtendedResourceName == nil {
+		return // Kubernetes 1.34 drops the field, unless its gate is on
+	}
 	operatorGang{name: "extended", pods: 2, minimum: 2, container: asking("example.com/$NS: 1")}.apply(e)
 	awaitGangWaiting(e, "extended", "room for 1 of the 2 pods")
 	offer(nodes[2], "[{name: a}]")
