@@ -8,6 +8,7 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 
 	"fairlead.dev/fairlead/internal/election"
 	"fairlead.dev/fairlead/internal/status"
@@ -20,6 +21,8 @@ const (
 	standaloneDrainQuiet = 2 * time.Second
 	// drainLimit leaves time to spare within Kubernetes' default grace period.
 	drainLimit = 20 * time.Second
+	// successorLimit is how long a standalone replica waits for the next leader to be ready.
+	successorLimit = time.Minute
 	// fillTime is how long a starting replica's caches may take before it asks whether they wait for itself.
 	fillTime = 10 * time.Second
 )
@@ -72,11 +75,18 @@ func (m *manager) readyIfAlone(ctx context.Context) {
 	}
 }
 
-func (m *manager) drain() {
-	quiet := drainQuiet
-	if m.options.Standalone {
-		quiet = standaloneDrainQuiet
-	}
+func (m *manager) drain(ctx context.Context, connection *rest.Config) {
 	slog.Info("stopping once admission calls have gone elsewhere")
-	m.webhooks.Drain(quiet, drainLimit)
+	if !m.options.Standalone {
+		m.webhooks.Drain(drainQuiet, drainLimit)
+		return
+	}
+	m.webhooks.Drain(standaloneDrainQuiet, drainLimit)
+	// Quiet proves nothing until a successor, if there is one, has had the calls sent to itself.
+	for end := time.Now().Add(successorLimit); time.Now().Before(end); {
+		if report, _ := status.CheckIn(ctx, connection, m.options.Namespace); report.Ready || report.Leader == "" {
+			return
+		}
+		m.webhooks.Drain(standaloneDrainQuiet, drainLimit)
+	}
 }

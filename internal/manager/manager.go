@@ -119,7 +119,7 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		err = m.elect(standing, m.lead)
 		leading.Set(0)
 		if m.stopping.Store(true); err == nil && running.Err() == nil {
-			m.drain()
+			m.drain(running, connection)
 		}
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()

@@ -29,7 +29,7 @@ func switchStopsEvictions(e *harness.Env, system configured) {
 		e.T.Errorf("the status with no manager is %+v", result)
 	}
 	e.StartManager()
-	e.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: CloneSet, metadata: {name: stuck}, spec: {selector: {matchLabels: {app: stuck}},
+	e.MustApply(`{apiVersion: apps.kruise.io/v1alpha1, kind: DaemonSet, metadata: {name: stuck}, spec: {selector: {matchLabels: {app: stuck}},
   template: {metadata: {labels: {app: stuck}}, spec: {serviceAccountName: missing, containers: [{name: c, image: app}]}}}}`)
 
 	r.change("drained", "stopPolicy: HoldAndDrain")
@@ -49,7 +49,7 @@ func switchStopsEvictions(e *harness.Env, system configured) {
 	r.await("drained", kueue.WorkloadEvicted, kueue.ReasonClusterQueueStopped, "")
 
 	system.awaitWarning(e.Namespace+"/stuck", true)
-	e.Must(harness.Delete[*kruise.CloneSet](e, "stuck"))
+	e.Must(harness.Delete[*kruise.DaemonSet](e, "stuck"))
 	system.awaitWarning("Retrying", false)
 	switchWantMetrics(e)
 }
