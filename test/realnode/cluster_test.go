@@ -93,7 +93,8 @@ func (c *cluster) publishProgram(name string) string {
 	path, err := exec.LookPath(name)
 	c.Must(err)
 	files := map[string]string{"bin/" + name: path}
-	needs, _ := exec.Command("ldd", path).Output() // it fails for a static program
+	// Kubernetes' servers need the loader too, though ldd calls them static. Any shell's is the same.
+	needs, _ := exec.Command("ldd", path, "/bin/sh").Output() // it fails for a static program
 	for _, match := range library.FindAllStringSubmatch(string(needs), -1) {
 		files[strings.TrimPrefix(filepath.Clean(match[1]), "/")] = match[1]
 	}
