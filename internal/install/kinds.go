@@ -99,21 +99,23 @@ func (s *Site) purge(ctx context.Context, kinds []kind) error {
 	if err := s.checkEmpty(ctx, kinds); err != nil {
 		return err
 	}
-	client := kube.ClientFor[*definition](s.cluster)
-	if err := kube.Each(ctx, kinds, func(ctx context.Context, k kind) error {
-		if err := client.Delete(ctx, k.crd); err != nil {
-			return err
-		}
-		return until(ctx, func() error {
-			_, err := s.headers.Resource(definitions).Get(ctx, k.crd.Name, metav1.GetOptions{})
-			if apierrors.IsNotFound(err) {
-				return nil
-			}
-			return errors.Join(fmt.Errorf("the CRD %s has not gone: another program's finalizer may hold one of its objects", k.crd.Name), err)
-		})
-	}); err != nil {
+	if err := kube.Each(ctx, kinds, func(ctx context.Context, k kind) error { return s.undefine(ctx, k.crd.Name) }); err != nil {
 		return err
 	}
-	s.say("Deleted %d CRDs.", len(kinds))
+	s.say("Deleted the CRDs of %d kinds.", len(kinds))
 	return nil
+}
+
+// undefine returns once a CRD has gone.
+func (s *Site) undefine(ctx context.Context, name string) error {
+	if err := remove[*definition](ctx, s, "", name); err != nil {
+		return err
+	}
+	return until(ctx, func() error {
+		_, err := s.headers.Resource(definitions).Get(ctx, name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil
+		}
+		return errors.Join(fmt.Errorf("the CRD %s has not gone: another program's finalizer may hold one of its objects", name), err)
+	})
 }

@@ -51,7 +51,7 @@ func (s *Site) Uninstall(ctx context.Context, purge bool) error {
 	if err := s.purge(ctx, kinds); err != nil {
 		return err
 	}
-	return kube.UnlessGone(s.headers.Resource(definitions).Delete(ctx, crds.Question().Name, metav1.DeleteOptions{}))
+	return s.undefine(ctx, crds.Question().Name)
 }
 
 // UninstallAPIs is Uninstall for APIs that the managers no longer serve. The release stays.
