@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	applycore "k8s.io/client-go/applyconfigurations/core/v1"
 	batch "volcano.sh/apis/pkg/apis/batch/v1alpha1"
 	bus "volcano.sh/apis/pkg/apis/bus/v1alpha1"
 	flow "volcano.sh/apis/pkg/apis/flow/v1alpha1"
@@ -90,9 +91,8 @@ func TestVolcanoServerSideApply(t *testing.T) {
 
 	applyJob := func(replicas int32) *batch.Job {
 		t.Helper()
-		worker := applybatch.TaskSpec().WithName("w").WithReplicas(replicas).WithTemplate(corev1.PodTemplateSpec{
-			Spec: corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "app", Image: "app:1"}}},
-		})
+		worker := applybatch.TaskSpec().WithName("w").WithReplicas(replicas).WithTemplate(applycore.PodTemplateSpec().WithSpec(
+			applycore.PodSpec().WithRestartPolicy(corev1.RestartPolicyNever).WithContainers(applycore.Container().WithName("app").WithImage("app:1"))))
 		job, err := jobs.Apply(e.Ctx, applybatch.Job(e.Namespace, e.Namespace).WithSpec(applybatch.JobSpec().WithQueue(e.Namespace).WithTasks(worker)), metav1.ApplyOptions{FieldManager: "team"})
 		e.Must(err)
 		return job
