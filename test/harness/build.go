@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 const (
 	sandboxProgram = "fairlead-sandbox"
 	cliProgram     = "fairlead"
+	raceReport     = "race"
 )
 
 var (
@@ -33,9 +35,20 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	defer release()
+	// A program built with -race then keeps its reports apart from its output. Others ignore this.
+	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(runDir, raceReport)); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
 	code := m.Run()
 	closeShared(code != 0)
 	closeFleet(code != 0)
+	reports, _ := filepath.Glob(filepath.Join(runDir, raceReport+".*"))
+	for _, report := range reports {
+		text, err := os.ReadFile(report)
+		fmt.Println("FAIL: the race detector reports:", cmp.Or(string(text), fmt.Sprint(err)))
+		code = 1
+	}
 	return code
 }
 
@@ -73,8 +86,12 @@ func build() (release func(), err error) {
 		_ = os.RemoveAll(runDir)
 		_ = running.Unlock()
 	}
+	link, command := os.Link, program
+	if given := os.Getenv("FAIRLEAD_E2E_PROGRAM"); given != "" {
+		link, command = os.Symlink, given
+	}
 	return release, errors.Join(running.Lock(),
-		os.Link(program, filepath.Join(runDir, sandboxProgram)), os.Link(program, filepath.Join(runDir, cliProgram)))
+		os.Link(program, filepath.Join(runDir, sandboxProgram)), link(command, filepath.Join(runDir, cliProgram)))
 }
 
 // sweep removes the programs of runs that crashed.

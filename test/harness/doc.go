@@ -60,4 +60,10 @@
 //
 // With FAIRLEAD_FLEET_DIR set to the --dir of a running `fairlead-sandbox
 // --clusters 3 --nodes 2 --no-manager`, the fleet's tests start only the managers.
+//
+// # Another build of the manager
+//
+// With FAIRLEAD_E2E_PROGRAM set to the absolute path of a fairlead program, that
+// one is the manager, the agent and the command line. If it was built with
+// -race, any report fails the run. Package faults reruns tests under faults.
 package harness
