@@ -147,6 +147,9 @@ func (e *Env) connect(user string, groups []string) {
 	e.Config, err = clientcmd.BuildConfigFromFlags("", e.Kubeconfig)
 	e.Must(err)
 	e.Config.QPS = -1
+	if custody != nil {
+		e.Config.Wrap(custody.patient)
+	}
 	e.Cluster, err = kube.Connect("e2e", e.Config, scheme)
 	e.Must(err)
 	e.Clientset = e.Cluster.Clientset

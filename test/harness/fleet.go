@@ -93,6 +93,9 @@ func (m *Member) Hang() { m.impair(link{hung: true}) }
 // Slow delays all that goes through the relay, in each direction.
 func (m *Member) Slow(delay time.Duration) { m.impair(link{delay: delay}) }
 
+// Divert sends what the hub says to the member to a proxy at address.
+func (m *Member) Divert(address string) { m.impair(link{via: address}) }
+
 func (m *Member) impair(l link) {
 	m.relay.set(l)
 	m.T.Cleanup(m.Restore)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"io"
 	"net"
 	"sync"
@@ -11,6 +12,7 @@ import (
 type link struct {
 	cut, hung bool
 	delay     time.Duration
+	via       string // an address to call in place of the member's
 }
 
 // relay carries TCP to a member's API server, as well or as badly as a test asks.
@@ -42,11 +44,12 @@ func newRelay(target string) (*relay, error) {
 func (r *relay) set(l link) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.link = l; l.cut {
+	if l.cut || l.via != r.link.via {
 		for conn := range r.open {
 			_ = conn.Close()
 		}
 	}
+	r.link = l
 	r.changed.Broadcast()
 }
 
@@ -68,7 +71,10 @@ func (r *relay) carry(client net.Conn) {
 		return
 	}
 	defer r.track(client, false)
-	server, err := net.Dial("tcp", r.target)
+	r.mu.Lock()
+	target := cmp.Or(r.link.via, r.target)
+	r.mu.Unlock()
+	server, err := net.Dial("tcp", target)
 	if err != nil {
 		return
 	}

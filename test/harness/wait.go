@@ -12,8 +12,9 @@ import (
 
 // The limits only turn a hang into a failure, so they allow for a very busy machine.
 const (
-	waitLimit  = 90 * time.Second
-	startLimit = 5 * time.Minute
+	waitLimit   = 90 * time.Second
+	outageLimit = 10 * time.Minute
+	startLimit  = 5 * time.Minute
 )
 
 // poll repeats check until it passes, time runs out or hopeless returns an error.
@@ -38,7 +39,11 @@ func poll(limit time.Duration, hopeless, check func() error) error {
 // ends with what was awaited and check's last error.
 func (e *Env) Eventually(what string, check func() error) {
 	e.T.Helper()
-	if err := poll(waitLimit, e.Sandbox.crashed, check); err != nil {
+	limit, hopeless := waitLimit, e.Sandbox.crashed
+	if custody != nil {
+		limit, hopeless = outageLimit, custody.Err
+	}
+	if err := poll(limit, hopeless, check); err != nil {
 		e.T.Fatalf("waiting for %s: %v", what, err)
 	}
 }
