@@ -177,10 +177,11 @@ spec: {policyName: $NS, validationActions: [Deny]}`)
 		}
 		return nil
 	})
-	r.want("the Commands left", len(harness.List[*busv1alpha1.Command](r.Env)), "0")
+	r.want("the Commands that would outlast a crash", len(harness.List[*busv1alpha1.Command](r.Env)), "1")
 	r.want("the pod's deletion, ahead of the decision", r.pod("w-0").DeletionTimestamp, "<nil>")
 	r.Must(harness.Delete[*admissionv1.ValidatingAdmissionPolicyBinding](r.Env, r.Namespace))
 	r.awaitPhase(batchv1alpha1.JobAborted)
+	harness.AwaitList(r.Env, "", "to be gone", func(commands []*busv1alpha1.Command) bool { return len(commands) == 0 })
 }
 
 func TestJobRemembersSuccessesOnARemovedNode(t *testing.T) {

@@ -27,12 +27,12 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// Consume runs the Commands that target the kind in targets. Each is deleted and
-// only then run, so a crash can lose one but never repeats it. One target's
-// Commands run one at a time, oldest first.
+// Consume runs the Commands that target the kind in targets. Each is run and only
+// then deleted, so a crash loses none. One target's Commands run one at a time,
+// oldest first, so only the latest can come again.
 //
 // run gets the cached target. It is called again until it returns nil or a
-// Refusal, so it must tolerate an earlier write of its own that failed to answer.
+// Refusal, and perhaps after a crash, so a Command that has taken effect must take none again.
 func Consume[T kube.Object](c *kube.Cluster, targets *kube.Store[T], run func(context.Context, T, *busv1alpha1.Command) error) {
 	k := &consumer[T]{
 		cluster: c, commands: kube.Watch[*busv1alpha1.Command](c), targets: targets, run: run,
@@ -62,12 +62,10 @@ type consumer[T kube.Object] struct {
 	begun       sync.Map // of *delivery, by the target's key
 }
 
-// delivery is a Command that may exist nowhere else any more.
+// delivery keeps a Command first in line until it is deleted.
 type delivery struct {
 	command *busv1alpha1.Command
-	taken   bool
-	// unanswered is set once a delete has failed without saying whether it took effect.
-	unanswered bool
+	ran     bool
 }
 
 func (k *consumer[T]) targetOf(command *busv1alpha1.Command) (kube.Key, bool) {
@@ -82,7 +80,13 @@ func (k *consumer[T]) targetOf(command *busv1alpha1.Command) (kube.Key, bool) {
 
 func (k *consumer[T]) drain(ctx context.Context, key kube.Key) error {
 	for d := k.next(key); d != nil; d = k.next(key) {
-		if err := k.deliver(ctx, key, d); err != nil {
+		if cached, stands := k.commands.Get(kube.KeyOf(d.command)); !d.ran && stands && cached.UID == d.command.UID {
+			if err := k.deliver(ctx, key, d); err != nil {
+				return err
+			}
+			d.ran = true
+		}
+		if err := k.commands.Delete(ctx, d.command); err != nil {
 			return err
 		}
 		k.begun.Delete(key)
@@ -110,16 +114,6 @@ func byAge(a, b *busv1alpha1.Command) int {
 }
 
 func (k *consumer[T]) deliver(ctx context.Context, key kube.Key, d *delivery) error {
-	if !d.taken {
-		taken, err := k.commands.Take(ctx, d.command)
-		if err != nil {
-			d.unanswered = d.unanswered || !apierrors.IsForbidden(err) && !apierrors.IsTooManyRequests(err)
-			return err
-		}
-		if d.taken = taken || d.unanswered; !d.taken {
-			return nil // its author withdrew it
-		}
-	}
 	target, found, err := k.find(ctx, key, d.command)
 	if err != nil {
 		return err
