@@ -3,6 +3,7 @@ package config
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -93,10 +94,11 @@ func onlyDocument(text []byte) (json.RawMessage, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		// The padding makes errors count lines from the top of the file.
-		raw, err := yaml.YAMLToJSONStrict(append(bytes.Repeat([]byte("\n"), lines), document...))
+		raw, err := yaml.YAMLToJSONStrict(document)
 		if err != nil {
-			return nil, err
+			// The padding makes the error count lines from the top of the file.
+			_, placed := yaml.YAMLToJSONStrict(append(bytes.Repeat([]byte("\n"), lines), document...))
+			return nil, cmp.Or(placed, err)
 		}
 		if lines += bytes.Count(document, []byte("\n")) + 1; string(raw) != "null" {
 			found = append(found, raw)
