@@ -12,7 +12,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -138,19 +137,27 @@ func (s *Snapshot) Twin(ctx context.Context) (*twin.Twin, error) {
 	return t, nil
 }
 
-// check finds an object that its kind's type cannot hold, for which a cache would wait for ever.
+// check finds what a kind's type cannot hold, for which a cache would wait for ever.
 func (s *Snapshot) check() error {
 	scheme := api.NewScheme()
 	for i := range s.Kinds {
-		if resource := s.Kinds[i].Resource(); resource.BuiltIn() {
-			for _, obj := range s.Kinds[i].Items {
-				typed, err := scheme.New(resource.GroupVersionKind)
-				if err == nil {
-					err = runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, typed)
-				}
-				if err != nil {
-					return fmt.Errorf("%s %s: %w", resource.Kind, kube.KeyOf(obj), err)
-				}
+		resource := s.Kinds[i].Resource()
+		for kind := range scheme.KnownTypes(resource.GroupVersion()) {
+			if kind != resource.Kind && kube.ResourceOf(resource.GroupVersion().WithKind(kind)).Plural == resource.Plural {
+				return fmt.Errorf("kinds[%d]: %s is the plural of %s, and not of %s", i, resource.Plural, kind, resource.Kind)
+			}
+		}
+		if !resource.BuiltIn() {
+			continue
+		}
+		for _, obj := range s.Kinds[i].Items {
+			typed, err := scheme.New(resource.GroupVersionKind)
+			raw, unwritable := obj.MarshalJSON()
+			if err = errors.Join(err, unwritable); err == nil {
+				err = kube.Decode(raw, typed)
+			}
+			if err != nil {
+				return fmt.Errorf("%s %s: %w", resource.Kind, kube.KeyOf(obj), err)
 			}
 		}
 	}
