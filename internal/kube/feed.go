@@ -2,13 +2,14 @@ package kube
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -20,8 +21,7 @@ func (s *Store[T]) Run(ctx context.Context) {
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.FieldSelector, options.LabelSelector = s.selector, s.labels
-			list, err := s.list(ctx, s.namespace, options)
-			return list, s.failedToRead(err)
+			return s.listOnceServed(ctx, options)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			options.FieldSelector, options.LabelSelector = s.selector, s.labels
@@ -33,6 +33,37 @@ func (s *Store[T]) Run(ctx context.Context) {
 		},
 	}
 	cache.NewReflectorWithOptions(source, New[T](), feed[T]{s}, cache.ReflectorOptions{Name: s.resource}).RunWithContext(ctx)
+}
+
+// listOnceServed waits out a kind that is not served. Its CRD may have been
+// deleted for good, and the reflector would log every try.
+func (s *Store[T]) listOnceServed(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+	const shortest = 100 * time.Millisecond
+	for pause := shortest; ; pause = min(2*pause, 30*time.Second) {
+		list, err := s.list(ctx, s.namespace, options)
+		if !apierrors.IsNotFound(s.failedToRead(err)) {
+			return list, err
+		}
+		if pause == shortest {
+			slog.Info("waiting for a kind to be served", "kind", s.kind)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// OnRead calls read with each failure to list or watch, and with nil when the Store
+// follows the kind again. It must come before Run, and read must not block.
+func (s *Store[T]) OnRead(read func(error)) { s.read = read }
+
+func (s *Store[T]) failedToRead(err error) error {
+	if err != nil {
+		s.read(err)
+	}
+	return err
 }
 
 func newer(a, b string) bool {
@@ -143,24 +174,3 @@ func (f feed[T]) Replace(items []any, version string) error {
 func (feed[T]) Resync() error { return nil }
 
 func (feed[T]) Transformer() cache.TransformFunc { return dropManagedFields }
-
-// Lend makes Cluster.Informers serve T's listers from this Store, so that
-// Kubernetes' libraries cause no second cache. They get no events from it.
-func (s *Store[T]) Lend() {
-	s.cluster.Informers.InformerFor(New[T](), func(kubernetes.Interface, time.Duration) cache.SharedIndexInformer {
-		return lent[T]{cache.NewSharedIndexInformer(&cache.ListWatch{}, New[T](), 0, nil), s}
-	})
-}
-
-type lent[T Object] struct {
-	cache.SharedIndexInformer // never runs
-	store                     *Store[T]
-}
-
-func (l lent[T]) GetIndexer() cache.Indexer           { return l.store.indexer }
-func (l lent[T]) GetStore() cache.Store               { return l.store.indexer }
-func (l lent[T]) AddIndexers(i cache.Indexers) error  { return l.store.indexer.AddIndexers(i) }
-func (l lent[T]) HasSyncedChecker() cache.DoneChecker { return l.store }
-func (l lent[T]) HasSynced() bool                     { return cache.IsDone(l.store) }
-func (lent[T]) Run(<-chan struct{})                   {}
-func (lent[T]) RunWithContext(context.Context)        {}

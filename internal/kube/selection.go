@@ -32,12 +32,10 @@ func WatchPart[T Object](c *Cluster, part Selection) *Store[T] {
 	return s
 }
 
-// MirrorPart is Mirror for a part of any kind. read hears of each failure to
-// list or watch, and with nil when the Store follows the kind again. It must not block.
-func MirrorPart[T Object](client *Client[T], part Selection, read func(error)) *Store[T] {
+// MirrorPart is Mirror for a part of any kind.
+func MirrorPart[T Object](client *Client[T], part Selection) *Store[T] {
 	s := newStore(client)
 	s.narrow(part)
-	s.read = read
 	return s
 }
 
@@ -50,11 +48,4 @@ func (s *Store[T]) narrow(part Selection) {
 			s.remember(obj)
 		}
 	}
-}
-
-func (s *Store[T]) failedToRead(err error) error {
-	if err != nil {
-		s.read(err)
-	}
-	return err
 }

@@ -54,7 +54,8 @@ func Observe[T kube.Object](m *Member, part kube.Selection, handle func(old, cur
 
 func start[T kube.Object](m *Member, client *kube.Client[T], part kube.Selection, handle func(old, current T)) *Watched[T] {
 	w := &Watched[T]{err: ErrNotSynced}
-	w.Store = kube.MirrorPart(client, part, w.record)
+	w.Store = kube.MirrorPart(client, part)
+	w.OnRead(w.record)
 	w.OnChange(handle)
 	go func() {
 		for spell, ok := m.await(); ok; spell, ok = m.await() {

@@ -88,6 +88,7 @@ func New(ctx context.Context, c *kube.Cluster) (*Scheduler, error) {
 	nodes := kube.Watch[*corev1.Node](c)
 	nodes.Lend()
 	s.pods.Lend()
+	kube.Watch[*corev1.PersistentVolumeClaim](c.Origin()).Lend()
 	handle := filters.Handle{Clientset: c.Clientset, Informers: c.Informers}
 	if c.IsShadow() {
 		handle.Profile = "-shadow"

@@ -153,7 +153,7 @@ func (m mirrored[T]) follow(ctx context.Context, c *Cluster) {
 		if m.ownOnly && namespace == "" {
 			return
 		}
-		store := kube.MirrorPart(m.client, kube.Selection{Namespace: namespace, Fields: m.fields}, func(error) {})
+		store := kube.MirrorPart(m.client, kube.Selection{Namespace: namespace, Fields: m.fields})
 		store.OnChange(func(_, _ T) { c.version.Add(1) })
 		c.change(func() {
 			c.feeds = append(c.feeds, func(o *overview.Objects) { *m.into(o) = append(*m.into(o), store.List()...) })

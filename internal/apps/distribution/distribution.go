@@ -126,7 +126,7 @@ func (c *controller) watch(ctx context.Context, d *distribution, wanted *kube.Un
 	}
 	running, stop := context.WithCancel(ctx)
 	client := kube.ClientOf(c.cluster, kube.ResourceOf(wanted.GroupVersionKind()))
-	n := &namesakes{kube.MirrorPart(client, kube.Selection{Fields: "metadata.name=" + wanted.GetName()}, func(error) {}), d.UID, stop}
+	n := &namesakes{kube.MirrorPart(client, kube.Selection{Fields: "metadata.name=" + wanted.GetName()}), d.UID, stop}
 	n.OnChange(func(_, _ *kube.Unstructured) { c.queue.EnqueueAfter(key, kube.ReportDelay) })
 	go n.Run(running)
 	go func() {

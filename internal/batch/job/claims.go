@@ -6,36 +6,28 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	corelisters "k8s.io/client-go/listers/core/v1"
-	"k8s.io/client-go/tools/cache"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	"fairlead.dev/fairlead/internal/batch/job/plugins"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-type claims struct {
-	cached corelisters.PersistentVolumeClaimLister
-	client *kube.Client[*corev1.PersistentVolumeClaim]
-}
-
 // watchClaims wakes the Jobs that name a claim when it appears.
 func (c *controller) watchClaims() {
-	informer := c.cluster.Informers.Core().V1().PersistentVolumeClaims()
-	c.claims = claims{informer.Lister(), kube.ClientFor[*corev1.PersistentVolumeClaim](c.cluster)}
+	c.claims = kube.Watch[*corev1.PersistentVolumeClaim](c.cluster)
 	naming := c.jobs.Index("claim", func(job *batchv1alpha1.Job) (keys []string) {
 		for _, volume := range job.Spec.Volumes {
 			keys = append(keys, kube.Key{Namespace: job.Namespace, Name: volume.VolumeClaimName}.String())
 		}
 		return keys
 	})
-	// This fails only for an informer that has stopped.
-	_, _ = informer.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(claim any) {
-		for _, job := range naming(kube.KeyOf(claim.(*corev1.PersistentVolumeClaim)).String()) {
-			c.deciders.Enqueue(kube.KeyOf(job))
+	c.claims.OnChange(func(old, claim *corev1.PersistentVolumeClaim) {
+		if old == nil {
+			for _, job := range naming(kube.KeyOf(claim).String()) {
+				c.deciders.Enqueue(kube.KeyOf(job))
+			}
 		}
-	}})
+	})
 }
 
 // ensureClaims reports whether every claim exists. The names of inline claims go
@@ -53,30 +45,25 @@ func (c *controller) ensureClaims(ctx context.Context, job *batchv1alpha1.Job) (
 		return false, patch(ctx, c.jobs, job, names)
 	}
 	for _, volume := range job.Spec.Volumes {
-		if err := c.claims.ensure(ctx, job, volume); err != nil {
+		if err := c.ensureClaim(ctx, job, volume); err != nil {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-func (c claims) ensure(ctx context.Context, job *batchv1alpha1.Job, volume batchv1alpha1.VolumeSpec) error {
+func (c *controller) ensureClaim(ctx context.Context, job *batchv1alpha1.Job, volume batchv1alpha1.VolumeSpec) (err error) {
 	name := volume.VolumeClaimName
-	claim, err := c.cached.PersistentVolumeClaims(job.Namespace).Get(name)
-	if volume.VolumeClaim == nil {
-		if err != nil {
-			return fmt.Errorf("PersistentVolumeClaim %s does not exist", name)
-		}
+	claim, exists := c.claims.Get(kube.Key{Namespace: job.Namespace, Name: name})
+	switch {
+	case volume.VolumeClaim == nil && exists:
 		return nil
-	}
-	if err != nil {
-		claim, err = c.client.Fetch(ctx, job.Namespace, name) // the informer does not hear of own writes at once
-	}
-	if apierrors.IsNotFound(err) {
-		claim, err = c.client.Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: plugins.Owned(job, name), Spec: *volume.VolumeClaim})
-	}
-	if err != nil {
-		return err
+	case volume.VolumeClaim == nil:
+		return fmt.Errorf("PersistentVolumeClaim %s does not exist", name)
+	case !exists:
+		if claim, err = c.claims.Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: plugins.Owned(job, name), Spec: *volume.VolumeClaim}); err != nil {
+			return err
+		}
 	}
 	return plugins.Usable(job, "PersistentVolumeClaim", claim)
 }

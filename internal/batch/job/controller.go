@@ -48,7 +48,7 @@ type controller struct {
 	pods       *kube.Store[*corev1.Pod]
 	groups     *kube.Store[*schedulingv1beta1.PodGroup]
 	priorities schedulinglisters.PriorityClassLister
-	claims     claims
+	claims     *kube.Store[*corev1.PersistentVolumeClaim]
 	keeper     *plugins.Keeper
 
 	deciders, podWriters *kube.Controller

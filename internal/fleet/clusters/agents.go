@@ -53,7 +53,7 @@ func watchAgents(c *kube.Cluster, s settings.Settings) {
 		}
 		controller.Enqueue(kube.KeyOf(kube.Either(old, current)))
 	})
-	leases := kube.MirrorPart(kube.ClientFor[*coordinationv1.Lease](c), kube.Selection{Namespace: cluster.Namespace}, func(error) {})
+	leases := kube.MirrorPart(kube.ClientFor[*coordinationv1.Lease](c), kube.Selection{Namespace: cluster.Namespace})
 	leases.OnChange(func(_, lease *coordinationv1.Lease) {
 		if lease != nil {
 			heard.Store(lease.Name, time.Now())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -20,7 +21,7 @@ func (h Hook) Review(ctx context.Context, old, obj *kube.Unstructured) (err erro
 	if old != nil {
 		operation = Update
 	}
-	if !slices.Contains(h.operations, operation) || !slices.ContainsFunc(h.resources, func(r kube.Resource) bool { return r.GroupVersionKind == kind }) {
+	if !slices.Contains(h.operations, operation) || !slices.ContainsFunc(h.resources, func(r kube.Resource) bool { return r.GroupVersionKind == kind && !strings.Contains(r.Plural, "/") }) {
 		return nil
 	}
 	if request.Object.Raw, err = obj.MarshalJSON(); err == nil && old != nil {

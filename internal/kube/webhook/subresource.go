@@ -9,3 +9,10 @@ func (h Hook) On(subresource string) Hook {
 	h.resources = append(slices.Clone(h.resources), further)
 	return h
 }
+
+// OnlyOn is On for a hook that has no use for the main resource. It has a name of its own.
+func (h Hook) OnlyOn(subresource string) Hook {
+	h = h.On(subresource)
+	h.Name, h.resources = subresource+"."+h.Name, h.resources[len(h.resources)-1:]
+	return h
+}
