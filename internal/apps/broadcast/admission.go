@@ -11,12 +11,12 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/fanout"
-	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/podspec"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Hook defaults and checks BroadcastJobs.
@@ -40,9 +40,9 @@ func Admit(spec, old *v1beta1.BroadcastJobSpec, s settings.Settings, path *field
 	problems := slices.Concat(
 		fanout.AdmitCompletion(&spec.CompletionPolicy, path),
 		template.ValidateAmount(spec.Parallelism, path.Child("parallelism")),
-		sets.OneOf(path.Child("failurePolicy", "type"), policy.Type, v1beta1.FailurePolicyTypeFailFast, v1beta1.FailurePolicyTypeContinue, v1beta1.FailurePolicyTypePause),
-		fanout.NotNegative(&policy.RestartLimit, path.Child("failurePolicy", "restartLimit")),
-		sets.OneOf(at.Child("spec", "restartPolicy"), spec.Template.Spec.RestartPolicy, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure),
+		valid.OneOf(path.Child("failurePolicy", "type"), policy.Type, v1beta1.FailurePolicyTypeFailFast, v1beta1.FailurePolicyTypeContinue, v1beta1.FailurePolicyTypePause),
+		valid.NotNegative(path.Child("failurePolicy", "restartLimit"), &policy.RestartLimit),
+		valid.OneOf(at.Child("spec", "restartPolicy"), spec.Template.Spec.RestartPolicy, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure),
 		podspec.Validate(&spec.Template, at),
 	)
 	for _, key := range []string{v1beta1.BroadcastJobNameLabel, v1beta1.BroadcastJobUIDLabel} {

@@ -7,12 +7,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 func (g *guard) admit(ctx context.Context, in webhook.Request[*budget]) (field.ErrorList, error) {
@@ -57,7 +57,7 @@ func validate(b *budget) (problems field.ErrorList) {
 	case selector == nil || equality.Semantic.DeepEqual(*selector, metav1.LabelSelector{}):
 		problems = append(problems, field.Required(spec.Child("selector"), "select some labels, or set targetRef"))
 	default:
-		problems = validation.ValidateLabelSelector(selector, validation.LabelSelectorValidationOptions{}, spec.Child("selector"))
+		problems = valid.Selector(spec.Child("selector"), selector)
 	}
 	if b.Spec.MinAvailable == nil && b.Spec.MaxUnavailable == nil {
 		problems = append(problems, field.Required(spec.Child("maxUnavailable"), "set it or minAvailable"))
@@ -69,9 +69,7 @@ func validate(b *budget) (problems field.ErrorList) {
 		subset.ValidateAmount(b.Spec.MaxUnavailable, spec.Child("maxUnavailable")))
 	known := []Operation{Delete, Evict, Update, Resize}
 	for _, op := range operations(b) {
-		if !slices.Contains(known, op) {
-			problems = append(problems, field.NotSupported(annotations.Key(policy.ProtectOperationsAnnotation), op, known))
-		}
+		problems = append(problems, valid.OneOf(annotations.Key(policy.ProtectOperationsAnnotation), op, known...)...)
 	}
 	if text := b.Annotations[policy.TotalReplicasAnnotation]; text != "" {
 		if _, err := statedTotal(b); err != nil {

@@ -16,13 +16,13 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/broadcast"
-	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/imagepull"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/cron"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // maxName leaves room for a slot in a job's name, which becomes a label.
@@ -44,9 +44,9 @@ func Hook(c *kube.Cluster, s settings.Settings) webhook.Hook {
 		spec.SuccessfulJobsHistoryLimit = cmp.Or(spec.SuccessfulJobsHistoryLimit, new(int32(3)))
 		spec.FailedJobsHistoryLimit = cmp.Or(spec.FailedJobsHistoryLimit, new(int32(1)))
 		problems := slices.Concat(
-			fanout.NotNegative(spec.StartingDeadlineSeconds, specPath.Child("startingDeadlineSeconds")),
-			fanout.NotNegative(spec.SuccessfulJobsHistoryLimit, specPath.Child("successfulJobsHistoryLimit")),
-			fanout.NotNegative(spec.FailedJobsHistoryLimit, specPath.Child("failedJobsHistoryLimit")),
+			valid.NotNegative(specPath.Child("startingDeadlineSeconds"), spec.StartingDeadlineSeconds),
+			valid.NotNegative(specPath.Child("successfulJobsHistoryLimit"), spec.SuccessfulJobsHistoryLimit),
+			valid.NotNegative(specPath.Child("failedJobsHistoryLimit"), spec.FailedJobsHistoryLimit),
 		)
 		if _, problem := scheduleOf(spec); problem != nil {
 			problems = append(problems, problem)

@@ -6,17 +6,16 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/revision"
-	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const defaultBurst = 250
@@ -58,7 +57,7 @@ func admit(spec, old *v1beta1.DaemonSetSpec, s settings.Settings) field.ErrorLis
 		template.ValidateAmount(spec.BurstReplicas, path.Child("burstReplicas")),
 		validation.ValidateNonnegativeField(int64(spec.MinReadySeconds), path.Child("minReadySeconds")),
 		validation.ValidateNonnegativeField(int64(*spec.RevisionHistoryLimit), path.Child("revisionHistoryLimit")),
-		sets.OneOf(path.Child("updateStrategy", "type"), spec.UpdateStrategy.Type, v1beta1.RollingUpdateDaemonSetStrategyType, v1beta1.OnDeleteDaemonSetStrategyType),
+		valid.OneOf(path.Child("updateStrategy", "type"), spec.UpdateStrategy.Type, v1beta1.RollingUpdateDaemonSetStrategyType, v1beta1.OnDeleteDaemonSetStrategyType),
 	)
 	if l := spec.Lifecycle; l != nil && l.InPlaceUpdate != nil {
 		problems = append(problems, field.Forbidden(path.Child("lifecycle", "inPlaceUpdate"), "a DaemonSet has only the preDelete hook"))
@@ -74,8 +73,8 @@ func validateRolling(r *v1beta1.RollingUpdateDaemonSet, path *field.Path) field.
 		template.ValidateAmount(r.MaxSurge, path.Child("maxSurge")),
 		template.ValidateAmount(r.MaxUnavailable, path.Child("maxUnavailable")),
 		template.ValidateAmount(r.Partition, path.Child("partition")),
-		metavalidation.ValidateLabelSelector(r.Selector, metavalidation.LabelSelectorValidationOptions{}, path.Child("selector")),
-		sets.OneOf(path.Child("rollingUpdateType"), r.Type, v1beta1.StandardRollingUpdateType, v1beta1.InplaceRollingUpdateType, v1beta1.SurgingRollingUpdateType),
+		valid.Selector(path.Child("selector"), r.Selector),
+		valid.OneOf(path.Child("rollingUpdateType"), r.Type, v1beta1.StandardRollingUpdateType, v1beta1.InplaceRollingUpdateType, v1beta1.SurgingRollingUpdateType),
 	)
 	switch surges, pauses := template.Amount(r.MaxSurge).Value > 0, template.Amount(r.MaxUnavailable).Value > 0; {
 	case len(problems) > 0:

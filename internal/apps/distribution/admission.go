@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
-	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var targetsPath = field.NewPath("spec", "targets")
@@ -72,7 +72,7 @@ func selects(t *v1alpha1.ResourceDistributionTargets) bool {
 }
 
 func validateTargets(t *v1alpha1.ResourceDistributionTargets) field.ErrorList {
-	problems := fanout.ValidateSelector(&t.NamespaceLabelSelector, targetsPath.Child("namespaceLabelSelector"))
+	problems := valid.Selector(targetsPath.Child("namespaceLabelSelector"), &t.NamespaceLabelSelector)
 	check := func(name string, namespaces v1alpha1.ResourceDistributionTargetNamespaces, included sets.Set[string]) {
 		for i, namespace := range namespaces.List {
 			at := targetsPath.Child(name, "list").Index(i).Child("name")

@@ -14,10 +14,10 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core/validation"
 	"k8s.io/kubernetes/pkg/capabilities"
 
-	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Hook defaults and checks EphemeralJobs.
@@ -27,11 +27,11 @@ func Hook(c *kube.Cluster) webhook.Hook {
 		spec.Parallelism = cmp.Or(spec.Parallelism, new(int32(1)))
 		spec.TTLSecondsAfterFinished = cmp.Or(spec.TTLSecondsAfterFinished, new(defaultTTL))
 		problems := slices.Concat(
-			fanout.ValidateSelector(spec.Selector, path.Child("selector")),
-			fanout.NotNegative(spec.Replicas, path.Child("replicas")),
-			fanout.NotNegative(spec.Parallelism, path.Child("parallelism")),
-			fanout.NotNegative(spec.ActiveDeadlineSeconds, path.Child("activeDeadlineSeconds")),
-			fanout.NotNegative(spec.TTLSecondsAfterFinished, path.Child("ttlSecondsAfterFinished")),
+			valid.Selector(path.Child("selector"), spec.Selector),
+			valid.NotNegative(path.Child("replicas"), spec.Replicas),
+			valid.NotNegative(path.Child("parallelism"), spec.Parallelism),
+			valid.NotNegative(path.Child("activeDeadlineSeconds"), spec.ActiveDeadlineSeconds),
+			valid.NotNegative(path.Child("ttlSecondsAfterFinished"), spec.TTLSecondsAfterFinished),
 			validateContainers(spec.Template.EphemeralContainers, path.Child("template")),
 		)
 		if len(problems) > 0 {

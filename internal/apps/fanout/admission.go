@@ -4,27 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/validation"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
-	"fairlead.dev/fairlead/internal/apps/sets"
+	"fairlead.dev/fairlead/internal/valid"
 )
-
-// NotNegative checks a number, which may be missing.
-func NotNegative[N int32 | int64](n *N, path *field.Path) field.ErrorList {
-	if n == nil {
-		return nil
-	}
-	return validation.ValidateNonnegativeField(int64(*n), path)
-}
-
-// ValidateSelector checks a selector, which may be missing.
-func ValidateSelector(selector *metav1.LabelSelector, path *field.Path) field.ErrorList {
-	return metavalidation.ValidateLabelSelector(selector, metavalidation.LabelSelectorValidationOptions{}, path)
-}
 
 // AdmitCompletion defaults and checks the completionPolicy of a spec.
 func AdmitCompletion(policy *v1beta1.CompletionPolicy, spec *field.Path) field.ErrorList {
@@ -32,8 +16,8 @@ func AdmitCompletion(policy *v1beta1.CompletionPolicy, spec *field.Path) field.E
 	deadline, ttl := path.Child("activeDeadlineSeconds"), path.Child("ttlSecondsAfterFinished")
 	policy.Type = cmp.Or(policy.Type, v1beta1.Always)
 	problems := slices.Concat(
-		sets.OneOf(path.Child("type"), policy.Type, v1beta1.Always, v1beta1.Never),
-		NotNegative(policy.ActiveDeadlineSeconds, deadline), NotNegative(policy.TTLSecondsAfterFinished, ttl),
+		valid.OneOf(path.Child("type"), policy.Type, v1beta1.Always, v1beta1.Never),
+		valid.NotNegative(deadline, policy.ActiveDeadlineSeconds), valid.NotNegative(ttl, policy.TTLSecondsAfterFinished),
 	)
 	const endless = "a job of type Never does not end"
 	if policy.Type == v1beta1.Never && policy.ActiveDeadlineSeconds != nil {

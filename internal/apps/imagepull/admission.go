@@ -16,10 +16,10 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/fanout"
-	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/nodeimage"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const (
@@ -68,22 +68,11 @@ func AdmitList(ctx context.Context, c *kube.Cluster, user authenticationv1.UserI
 			problems = append(problems, field.Invalid(at.Index(i), text, err.Error()))
 		}
 	}
-	problems = append(problems, repeated(spec.Images, at)...)
+	problems = append(problems, valid.Unique(at, spec.Images)...)
 	if len(problems) > 0 || slices.Equal(old.Images, spec.Images) && slices.Equal(old.PullSecrets, spec.PullSecrets) {
 		return problems, nil
 	}
 	return mayReadAll(ctx, c, user, namespace, spec.PullSecrets, path)
-}
-
-func repeated(values []string, path *field.Path) (problems field.ErrorList) {
-	seen := make(map[string]bool, len(values))
-	for i, value := range values {
-		if seen[value] {
-			problems = append(problems, field.Duplicate(path.Index(i), value))
-		}
-		seen[value] = true
-	}
-	return problems
 }
 
 // defaulted shares memory with t and changes none of it.
@@ -106,7 +95,7 @@ func admitTemplate(t *v1beta1.ImagePullJobTemplate, path *field.Path) field.Erro
 	problems := slices.Concat(
 		fanout.AdmitCompletion(&t.CompletionPolicy, path),
 		validatePull(t.ImagePullPolicy, t.PullPolicy.TimeoutSeconds, t.PullPolicy.BackoffLimit, path),
-		fanout.ValidateSelector(t.PodSelector, path.Child("podSelector")),
+		valid.Selector(path.Child("podSelector"), t.PodSelector),
 	)
 	if deadline, timeout := t.CompletionPolicy.ActiveDeadlineSeconds, *t.PullPolicy.TimeoutSeconds; deadline != nil && *deadline < int64(timeout) {
 		problems = append(problems, field.Invalid(path.Child("completionPolicy", "activeDeadlineSeconds"), *deadline,
@@ -116,7 +105,7 @@ func admitTemplate(t *v1beta1.ImagePullJobTemplate, path *field.Path) field.Erro
 		problems = append(problems, field.Invalid(path.Child("parallelism"), t.Parallelism, "must be a number of nodes, and not a percentage"))
 	}
 	if s, at := t.Selector, path.Child("selector"); s != nil {
-		problems = slices.Concat(problems, fanout.ValidateSelector(&s.LabelSelector, at), repeated(s.Names, at.Child("names")))
+		problems = slices.Concat(problems, valid.Selector(at, &s.LabelSelector), valid.Unique(at.Child("names"), s.Names))
 		if s.Names != nil && len(s.MatchLabels)+len(s.MatchExpressions) > 0 {
 			problems = append(problems, field.Forbidden(at.Child("names"), "cannot be set together with labels"))
 		}
@@ -140,8 +129,8 @@ func admitTemplate(t *v1beta1.ImagePullJobTemplate, path *field.Path) field.Erro
 
 func validatePull(policy v1beta1.ImagePullPolicy, timeout, retries *int32, path *field.Path) field.ErrorList {
 	return slices.Concat(
-		sets.OneOf(path.Child("imagePullPolicy"), cmp.Or(policy, v1beta1.PullIfNotPresent), v1beta1.PullIfNotPresent, v1beta1.PullAlways),
-		fanout.NotNegative(timeout, path.Child("pullPolicy", "timeoutSeconds")), fanout.NotNegative(retries, path.Child("pullPolicy", "backoffLimit")),
+		valid.OneOf(path.Child("imagePullPolicy"), cmp.Or(policy, v1beta1.PullIfNotPresent), v1beta1.PullIfNotPresent, v1beta1.PullAlways),
+		valid.NotNegative(path.Child("pullPolicy", "timeoutSeconds"), timeout), valid.NotNegative(path.Child("pullPolicy", "backoffLimit"), retries),
 	)
 }
 
@@ -170,7 +159,7 @@ func admitNodeImage(ctx context.Context, c *kube.Cluster, in webhook.Request[*v1
 			tags[i] = image.Tags[i].Tag
 			problems = append(problems, admitEntry(name, &image.Tags[i], old, at.Child("tags").Index(i))...)
 		}
-		problems = append(problems, repeated(tags, at.Child("tags"))...)
+		problems = append(problems, valid.Unique(at.Child("tags"), tags)...)
 		// Whoever adds a pull needs the right to the Secrets that it will use, whoever listed them.
 		for i, secret := range image.PullSecrets {
 			at := at.Child("pullSecrets").Index(i)
@@ -206,9 +195,9 @@ func admitEntry(name string, entry *v1beta1.ImageTagSpec, old *v1beta1.NodeImage
 	policy.BackoffLimit = cmp.Or(policy.BackoffLimit, new(nodeimage.DefaultBackoffLimit))
 	problems := slices.Concat(
 		validatePull(entry.ImagePullPolicy, policy.TimeoutSeconds, policy.BackoffLimit, path),
-		fanout.NotNegative(policy.ActiveDeadlineSeconds, path.Child("pullPolicy", "activeDeadlineSeconds")),
-		fanout.NotNegative(policy.TTLSecondsAfterFinished, path.Child("pullPolicy", "ttlSecondsAfterFinished")),
-		fanout.NotNegative(&entry.Version, path.Child("version")),
+		valid.NotNegative(path.Child("pullPolicy", "activeDeadlineSeconds"), policy.ActiveDeadlineSeconds),
+		valid.NotNegative(path.Child("pullPolicy", "ttlSecondsAfterFinished"), policy.TTLSecondsAfterFinished),
+		valid.NotNegative(path.Child("version"), &entry.Version),
 	)
 	if _, err := nodeimage.Parse(image.String()); err != nil {
 		problems = append(problems, field.Invalid(path.Child("tag"), image.String(), err.Error()))

@@ -16,10 +16,10 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/apps/podhook"
-	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var (
@@ -87,7 +87,7 @@ func validate(spec *v1alpha1.PersistentPodStateSpec) (problems field.ErrorList) 
 		}
 	}
 	if policy := spec.PersistentPodStateRetentionPolicy; policy != "" {
-		problems = append(problems, sets.OneOf(specPath.Child("persistentPodStateRetentionPolicy"), policy,
+		problems = append(problems, valid.OneOf(specPath.Child("persistentPodStateRetentionPolicy"), policy,
 			v1alpha1.PersistentPodStateRetentionPolicyWhenScaled, v1alpha1.PersistentPodStateRetentionPolicyWhenDeleted)...)
 	}
 	return problems

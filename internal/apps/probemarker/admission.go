@@ -21,6 +21,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/podspec"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // A probe is copied for each pod into an object that a whole node shares.
@@ -101,7 +102,7 @@ func checkRights(ctx context.Context, c *kube.Cluster, in webhook.Request[*marke
 
 func checkMarker(m, old *marker) field.ErrorList {
 	selector, probes := field.NewPath("spec", "selector"), field.NewPath("spec", "probes")
-	problems := metavalidation.ValidateLabelSelector(m.Spec.Selector, metavalidation.LabelSelectorValidationOptions{}, selector)
+	problems := valid.Selector(selector, m.Spec.Selector)
 	if s := m.Spec.Selector; s == nil || len(s.MatchLabels)+len(s.MatchExpressions) == 0 {
 		problems = append(problems, field.Required(selector, "must not be empty"))
 	} else if old != nil && !equality.Semantic.DeepEqual(s, old.Spec.Selector) {

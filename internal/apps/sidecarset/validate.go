@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -21,18 +20,13 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/podspec"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // report collects what is wrong with a set.
 type report struct{ field.ErrorList }
 
 func (r *report) add(problems ...*field.Error) { r.ErrorList = append(r.ErrorList, problems...) }
-
-func oneOf[T ~string](r *report, path *field.Path, value T, allowed ...T) {
-	if !slices.Contains(allowed, value) {
-		r.add(field.NotSupported(path, value, allowed))
-	}
-}
 
 // sidecars yields the init containers and the containers, with their paths.
 func sidecars(spec *v1beta1.SidecarSetSpec) iter.Seq2[*field.Path, *v1beta1.SidecarContainer] {
@@ -98,11 +92,11 @@ func (r *report) selector(path *field.Path, given *metav1.LabelSelector) {
 	if given != nil && len(given.MatchLabels)+len(given.MatchExpressions) == 0 {
 		r.add(field.Required(path, "must select by at least one label"))
 	}
-	r.add(metavalidation.ValidateLabelSelector(given, metavalidation.LabelSelectorValidationOptions{}, path)...)
+	r.add(valid.Selector(path, given)...)
 }
 
 func (r *report) strategy(path *field.Path, u *v1beta1.SidecarSetUpdateStrategy) {
-	oneOf(r, path.Child("type"), u.Type, v1beta1.RollingUpdateSidecarSetStrategyType, v1beta1.NotUpdateSidecarSetStrategyType)
+	r.add(valid.OneOf(path.Child("type"), u.Type, v1beta1.RollingUpdateSidecarSetStrategyType, v1beta1.NotUpdateSidecarSetStrategyType)...)
 	if u.Type != v1beta1.RollingUpdateSidecarSetStrategyType {
 		return
 	}
@@ -159,11 +153,11 @@ func (r *report) asPod(spec *v1beta1.SidecarSetSpec) {
 }
 
 func (r *report) sidecar(path *field.Path, c *v1beta1.SidecarContainer) {
-	oneOf(r, path.Child("podInjectPolicy"), c.PodInjectPolicy, v1beta1.BeforeAppContainerType, v1beta1.AfterAppContainerType)
-	oneOf(r, path.Child("upgradeStrategy", "upgradeType"), c.UpgradeStrategy.UpgradeType, v1beta1.SidecarContainerColdUpgrade, v1beta1.SidecarContainerHotUpgrade)
-	oneOf(r, path.Child("shareVolumePolicy", "type"), c.ShareVolumePolicy.Type, v1beta1.ShareVolumePolicyEnabled, v1beta1.ShareVolumePolicyDisabled)
+	r.add(valid.OneOf(path.Child("podInjectPolicy"), c.PodInjectPolicy, v1beta1.BeforeAppContainerType, v1beta1.AfterAppContainerType)...)
+	r.add(valid.OneOf(path.Child("upgradeStrategy", "upgradeType"), c.UpgradeStrategy.UpgradeType, v1beta1.SidecarContainerColdUpgrade, v1beta1.SidecarContainerHotUpgrade)...)
+	r.add(valid.OneOf(path.Child("shareVolumePolicy", "type"), c.ShareVolumePolicy.Type, v1beta1.ShareVolumePolicyEnabled, v1beta1.ShareVolumePolicyDisabled)...)
 	if p := c.ShareVolumeDevicePolicy; p != nil && p.Type != "" {
-		oneOf(r, path.Child("shareVolumeDevicePolicy", "type"), p.Type, v1beta1.ShareVolumePolicyEnabled, v1beta1.ShareVolumePolicyDisabled)
+		r.add(valid.OneOf(path.Child("shareVolumeDevicePolicy", "type"), p.Type, v1beta1.ShareVolumePolicyEnabled, v1beta1.ShareVolumePolicyDisabled)...)
 	}
 	if hot(c) {
 		if c.UpgradeStrategy.HotUpgradeEmptyImage == "" {

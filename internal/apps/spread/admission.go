@@ -9,7 +9,6 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -19,6 +18,7 @@ import (
 	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // maxPatience leaves a pod time to try every subset before the first has rested.
@@ -83,7 +83,7 @@ func validate(ws *spread) field.ErrorList {
 		problems = append(problems, field.Invalid(spec.Child("targetRef", "kind"), "DaemonSet", "runs a pod on every node, and cannot be spread"))
 	}
 	if filter, path := ws.Spec.TargetFilter, spec.Child("targetFilter"); filter != nil {
-		problems = append(problems, validation.ValidateLabelSelector(filter.Selector, validation.LabelSelectorValidationOptions{}, path.Child("selector"))...)
+		problems = append(problems, valid.Selector(path.Child("selector"), filter.Selector)...)
 		for i, dotted := range filter.ReplicasPathList {
 			if slices.Contains(strings.Split(dotted, "."), "") || strings.ContainsAny(dotted, "[] ") {
 				problems = append(problems, field.Invalid(path.Child("replicasPathList").Index(i), dotted, "must be a dotted path, such as spec.groups.0.replicas"))

@@ -21,11 +21,11 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps/inplace"
-	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const (
@@ -93,12 +93,12 @@ func Validate(spec *v1beta1.StatefulSetSpec, path *field.Path) field.ErrorList {
 		template.ValidateLifecycle(spec.Lifecycle, path.Child("lifecycle")),
 		apivalidation.ValidateNonnegativeField(int64(*spec.Replicas), path.Child("replicas")),
 		apivalidation.ValidateNonnegativeField(int64(*spec.RevisionHistoryLimit), path.Child("revisionHistoryLimit")),
-		sets.OneOf(path.Child("podManagementPolicy"), spec.PodManagementPolicy, appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement),
-		sets.OneOf(path.Child("updateStrategy", "type"), spec.UpdateStrategy.Type, appsv1.RollingUpdateStatefulSetStrategyType, appsv1.OnDeleteStatefulSetStrategyType),
-		sets.OneOf(path.Child("volumeClaimUpdateStrategy", "type"), spec.VolumeClaimUpdateStrategy.Type,
+		valid.OneOf(path.Child("podManagementPolicy"), spec.PodManagementPolicy, appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement),
+		valid.OneOf(path.Child("updateStrategy", "type"), spec.UpdateStrategy.Type, appsv1.RollingUpdateStatefulSetStrategyType, appsv1.OnDeleteStatefulSetStrategyType),
+		valid.OneOf(path.Child("volumeClaimUpdateStrategy", "type"), spec.VolumeClaimUpdateStrategy.Type,
 			v1beta1.OnPVCDeleteVolumeClaimUpdateStrategyType, v1beta1.OnPodRollingUpdateVolumeClaimUpdateStrategyType),
-		sets.OneOf(at.Child("whenDeleted"), retention.WhenDeleted, fates...),
-		sets.OneOf(at.Child("whenScaled"), retention.WhenScaled, fates...),
+		valid.OneOf(at.Child("whenDeleted"), retention.WhenDeleted, fates...),
+		valid.OneOf(at.Child("whenScaled"), retention.WhenScaled, fates...),
 		validateOrdinals(spec, path),
 		validateRolling(spec, path),
 	)
@@ -146,7 +146,7 @@ func validateRolling(spec *v1beta1.StatefulSetSpec, specPath *field.Path) field.
 	problems := slices.Concat(
 		apivalidation.ValidateNonnegativeField(int64(*r.Partition), path.Child("partition")),
 		validatePositive(r.MaxUnavailable, path.Child("maxUnavailable")),
-		sets.OneOf(path.Child("podUpdatePolicy"), r.PodUpdatePolicy,
+		valid.OneOf(path.Child("podUpdatePolicy"), r.PodUpdatePolicy,
 			v1beta1.RecreatePodUpdateStrategyType, v1beta1.InPlaceIfPossiblePodUpdateStrategyType, v1beta1.InPlaceOnlyPodUpdateStrategyType),
 	)
 	if *r.MinReadySeconds < 0 || *r.MinReadySeconds > maxMinReadySeconds {

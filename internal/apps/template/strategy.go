@@ -15,6 +15,7 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/engine/rollout"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Amount reads a number or a percentage. One that is missing or malformed is zero.
@@ -87,7 +88,7 @@ func ValidatePriority(strategy *pub.UpdatePriorityStrategy, path *field.Path) (p
 		if term.Weight < 0 || term.Weight > 100 {
 			problems = append(problems, field.Invalid(at.Child("weight"), term.Weight, "must be from 0 to 100"))
 		}
-		problems = append(problems, metavalidation.ValidateLabelSelector(&term.MatchSelector, metavalidation.LabelSelectorValidationOptions{}, at.Child("matchSelector"))...)
+		problems = append(problems, valid.Selector(at.Child("matchSelector"), &term.MatchSelector)...)
 	}
 	return problems
 }

@@ -9,7 +9,6 @@ import (
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/engine/divide"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // maxName leaves room for a hash in the label that names a revision.
@@ -65,7 +65,7 @@ func validateShape(ud *united) (problems field.ErrorList) {
 	if selector, path := ud.Spec.Selector, specPath.Child("selector"); selector == nil || len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
 		problems = append(problems, field.Required(path, "must select some labels"))
 	} else {
-		problems = metavalidation.ValidateLabelSelector(selector, metavalidation.LabelSelectorValidationOptions{}, path)
+		problems = valid.Selector(path, selector)
 	}
 	if _, err := templateOf(ud); err != nil {
 		problems = append(problems, field.Invalid(specPath.Child("template"), field.OmitValueType{}, "must have exactly one kind of workload"))

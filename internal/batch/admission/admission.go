@@ -106,10 +106,6 @@ func checkResources(resources corev1.ResourceList, path *field.Path) (problems f
 	return problems
 }
 
-func unsupported(path *field.Path, feature string) *field.Error {
-	return field.Forbidden(path, "this release of Fairlead does not support "+feature)
-}
-
 // invalid reports the first of a format check's complaints, if it has any.
 func invalid(path *field.Path, value string, complaints []string) field.ErrorList {
 	if len(complaints) == 0 {

@@ -8,6 +8,7 @@ import (
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var (
@@ -40,9 +41,7 @@ func checkPolicies(policies []batchv1alpha1.LifecyclePolicy, path *field.Path) (
 	}
 	for i, policy := range policies {
 		at := path.Index(i)
-		if !slices.Contains(policyActions, policy.Action) {
-			problems = append(problems, field.NotSupported(at.Child("action"), policy.Action, policyActions))
-		}
+		problems = append(problems, valid.OneOf(at.Child("action"), policy.Action, policyActions...)...)
 		if policy.Timeout != nil && policy.Timeout.Duration < 0 {
 			problems = append(problems, field.Invalid(at.Child("timeout"), policy.Timeout.Duration.String(), "must not be negative"))
 		}

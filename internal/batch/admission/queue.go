@@ -12,6 +12,7 @@ import (
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var (
@@ -49,7 +50,7 @@ func checkQueueResources(resources corev1.ResourceList, path *field.Path) field.
 	problems := checkResources(resources, path)
 	for _, name := range slices.Sorted(maps.Keys(resources)) {
 		if strings.Contains("."+string(name), ".deviceclass/") {
-			problems = append(problems, unsupported(path.Key(string(name)), "quota on claimed devices"))
+			problems = append(problems, valid.Unsupported(path.Key(string(name)), "quota on claimed devices"))
 		}
 	}
 	return problems

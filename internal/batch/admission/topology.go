@@ -16,6 +16,7 @@ import (
 	"fairlead.dev/fairlead/internal/batch/hypernode"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/scheduler"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 func admitHyperNode(_ context.Context, request webhook.Request[*topologyv1alpha1.HyperNode]) (field.ErrorList, error) {
@@ -43,7 +44,7 @@ func checkSubgroups(policies []schedulingv1beta1.SubGroupPolicySpec, path *field
 			problems = append(problems, field.Duplicate(at.Child("name"), policy.Name))
 		}
 		names.Insert(policy.Name)
-		problems = append(problems, metavalidation.ValidateLabelSelector(policy.LabelSelector, metavalidation.LabelSelectorValidationOptions{}, at.Child("labelSelector"))...)
+		problems = append(problems, valid.Selector(at.Child("labelSelector"), policy.LabelSelector)...)
 		for j, key := range policy.MatchLabelKeys {
 			problems = append(problems, metavalidation.ValidateLabelName(key, at.Child("matchLabelKeys").Index(j))...)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"fairlead.dev/fairlead/internal/engine/quota"
 	"fairlead.dev/fairlead/internal/engine/schedule"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // ReservationArgument of the action allocate, if false, holds no nodes for a blocked gang.
@@ -74,9 +75,7 @@ func (p *parser) readActions(doc *document) {
 	listed, path := List(doc.Actions), field.NewPath("actions")
 	has := func(name string) bool { return slices.Contains(listed, name) }
 	for _, name := range listed {
-		if !slices.Contains(actions, name) {
-			p.problems = append(p.problems, field.NotSupported(path, name, actions))
-		}
+		p.problems = append(p.problems, valid.OneOf(path, name, actions...)...)
 	}
 	if !has("allocate") {
 		p.problems = append(p.problems, field.Required(path, "without allocate no pod would get a node"))

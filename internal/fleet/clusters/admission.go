@@ -20,6 +20,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/member"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var specPath = field.NewPath("spec")
@@ -109,9 +110,7 @@ func validateTaints(taints []corev1.Taint) (problems field.ErrorList) {
 		for _, fault := range validation.IsValidLabelValue(taint.Value) {
 			problems = append(problems, field.Invalid(path.Child("value"), taint.Value, fault))
 		}
-		if !slices.Contains(effects, taint.Effect) {
-			problems = append(problems, field.NotSupported(path.Child("effect"), taint.Effect, effects))
-		}
+		problems = append(problems, valid.OneOf(path.Child("effect"), taint.Effect, effects...)...)
 		if indexOf(taints, taint) < i {
 			problems = append(problems, field.Duplicate(path, taint.Key+":"+string(taint.Effect)))
 		}

@@ -18,6 +18,7 @@ import (
 	"fairlead.dev/fairlead/internal/fleet/settings"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 func keepTaints(c *kube.Cluster, s settings.Settings) {
@@ -130,16 +131,12 @@ func validateTests(tests []policy.MatchCondition, path *field.Path) (problems fi
 		if test.ConditionType == "" {
 			problems = append(problems, field.Required(path.Child("conditionType"), ""))
 		}
-		if !slices.Contains(operators, test.Operator) {
-			problems = append(problems, field.NotSupported(path.Child("operator"), test.Operator, operators))
-		}
+		problems = append(problems, valid.OneOf(path.Child("operator"), test.Operator, operators...)...)
 		if len(test.StatusValues) == 0 {
 			problems = append(problems, field.Required(path.Child("statusValues"), ""))
 		}
 		for j, status := range test.StatusValues {
-			if !slices.Contains(statuses, status) {
-				problems = append(problems, field.NotSupported(path.Child("statusValues").Index(j), status, statuses))
-			}
+			problems = append(problems, valid.OneOf(path.Child("statusValues").Index(j), status, statuses...)...)
 		}
 	}
 	return problems

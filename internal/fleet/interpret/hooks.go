@@ -15,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/internal/fleet/interpret/script"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Hooks declares admission for customizations and webhook configurations.
@@ -91,9 +92,7 @@ func checkRule(path *field.Path, rule config.RuleWithOperations) field.ErrorList
 		known = append(known, p.operation)
 	}
 	for n, operation := range rule.Operations {
-		if !slices.Contains(known, operation) {
-			problems = append(problems, field.NotSupported(path.Child("operations").Index(n), operation, known))
-		}
+		problems = append(problems, valid.OneOf(path.Child("operations").Index(n), operation, known...)...)
 	}
 	return problems
 }

@@ -7,7 +7,6 @@ import (
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -18,6 +17,7 @@ import (
 	"fairlead.dev/fairlead/internal/fleet/works"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Hooks declares admission for both kinds of policy.
@@ -81,7 +81,7 @@ func admit(s settings.Settings, p, old *policy.PropagationPolicy) field.ErrorLis
 }
 
 func checkSelector(s settings.Settings, p *policy.PropagationPolicy, selector policy.ResourceSelector, path *field.Path) field.ErrorList {
-	problems := metavalidation.ValidateLabelSelector(selector.LabelSelector, metavalidation.LabelSelectorValidationOptions{}, path.Child("labelSelector"))
+	problems := valid.Selector(path.Child("labelSelector"), selector.LabelSelector)
 	if KindOf(selector).Version == "" {
 		problems = append(problems, field.Invalid(path.Child("apiVersion"), selector.APIVersion, "must be a version, or a group and a version, such as apps/v1"))
 	}

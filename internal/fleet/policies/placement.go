@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const defaultGraceSeconds = 600
@@ -45,17 +46,13 @@ func CheckAffinity(a *policy.ClusterAffinity, path *field.Path) field.ErrorList 
 	if a == nil {
 		return nil
 	}
-	problems := metavalidation.ValidateLabelSelector(a.LabelSelector, metavalidation.LabelSelectorValidationOptions{}, path.Child("labelSelector"))
+	problems := valid.Selector(path.Child("labelSelector"), a.LabelSelector)
 	keys := []string{string(policy.SpreadByFieldProvider), string(policy.SpreadByFieldRegion), string(policy.SpreadByFieldZone)}
 	operators := []corev1.NodeSelectorOperator{corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn}
 	for i := 0; a.FieldSelector != nil && i < len(a.FieldSelector.MatchExpressions); i++ {
 		r, at := a.FieldSelector.MatchExpressions[i], path.Child("fieldSelector", "matchExpressions").Index(i)
-		if !slices.Contains(keys, r.Key) {
-			problems = append(problems, field.NotSupported(at.Child("key"), r.Key, keys))
-		}
-		if !slices.Contains(operators, r.Operator) {
-			problems = append(problems, field.NotSupported(at.Child("operator"), r.Operator, operators))
-		}
+		problems = append(problems, valid.OneOf(at.Child("key"), r.Key, keys...)...)
+		problems = append(problems, valid.OneOf(at.Child("operator"), r.Operator, operators...)...)
 	}
 	return problems
 }

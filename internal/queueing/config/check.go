@@ -7,13 +7,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	dracel "k8s.io/dynamic-resource-allocation/cel"
 
 	"fairlead.dev/fairlead/internal/engine/workload"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 func (c *Config) check() field.ErrorList {
@@ -29,7 +29,7 @@ func (c *Config) check() field.ErrorList {
 		c.Resources.check(field.NewPath("resources")),
 		checkDuration(retention.Child("afterFinished"), c.ObjectRetentionPolicies.Workloads.AfterFinished),
 		checkDuration(retention.Child("afterDeactivatedByKueue"), c.ObjectRetentionPolicies.Workloads.AfterDeactivatedByKueue),
-		checkSelector(field.NewPath("metrics", "localQueueMetrics", "localQueueSelector"), c.Metrics.LocalQueueMetrics.LocalQueueSelector),
+		valid.Selector(field.NewPath("metrics", "localQueueMetrics", "localQueueSelector"), c.Metrics.LocalQueueMetrics.LocalQueueSelector),
 	)
 }
 
@@ -37,13 +37,13 @@ func checkNamespaces(path *field.Path, selector *metav1.LabelSelector) field.Err
 	if parsed, err := metav1.LabelSelectorAsSelector(selector); err == nil && parsed.Matches(labels.Set{corev1.LabelMetadataName: metav1.NamespaceSystem}) {
 		return field.ErrorList{field.Forbidden(path, "must not match the namespace kube-system")}
 	}
-	return checkSelector(path, selector)
+	return valid.Selector(path, selector)
 }
 
 func (i Integrations) check(path *field.Path) field.ErrorList {
-	problems := slices.Concat(unique(path.Child("frameworks"), i.Frameworks), unique(path.Child("externalFrameworks"), i.ExternalFrameworks))
+	problems := slices.Concat(valid.Unique(path.Child("frameworks"), i.Frameworks), valid.Unique(path.Child("externalFrameworks"), i.ExternalFrameworks))
 	for n, name := range i.Frameworks {
-		problems = append(problems, oneOf(path.Child("frameworks").Index(n), name, frameworks()...)...)
+		problems = append(problems, valid.OneOf(path.Child("frameworks").Index(n), name, frameworks()...)...)
 	}
 	for n, name := range i.ExternalFrameworks {
 		if kind, _ := schema.ParseKindArg(name); kind == nil {
@@ -51,7 +51,7 @@ func (i Integrations) check(path *field.Path) field.ErrorList {
 		}
 	}
 	for n, key := range i.LabelKeysToCopy {
-		problems = append(problems, checkName(path.Child("labelKeysToCopy").Index(n), key)...)
+		problems = append(problems, valid.Format(path.Child("labelKeysToCopy").Index(n), key, content.IsLabelKey)...)
 	}
 	return problems
 }
@@ -64,10 +64,10 @@ func (w *WaitForPodsReady) check(path *field.Path) field.ErrorList {
 	return slices.Concat(
 		checkDuration(path.Child("timeout"), &w.Timeout),
 		checkDuration(path.Child("recoveryTimeout"), w.RecoveryTimeout),
-		oneOf(at.Child("timestamp"), strategy.Timestamp, Eviction, Creation),
-		notNegative(at.Child("backoffLimitCount"), strategy.BackoffLimitCount),
-		notNegative(at.Child("backoffBaseSeconds"), &strategy.BackoffBaseSeconds),
-		notNegative(at.Child("backoffMaxSeconds"), &strategy.BackoffMaxSeconds),
+		valid.OneOf(at.Child("timestamp"), strategy.Timestamp, Eviction, Creation),
+		valid.NotNegative(at.Child("backoffLimitCount"), strategy.BackoffLimitCount),
+		valid.NotNegative(at.Child("backoffBaseSeconds"), &strategy.BackoffBaseSeconds),
+		valid.NotNegative(at.Child("backoffMaxSeconds"), &strategy.BackoffMaxSeconds),
 	)
 }
 
@@ -76,9 +76,9 @@ func (f *FairSharing) check(path *field.Path) field.ErrorList {
 		return nil
 	}
 	path = path.Child("preemptionStrategies")
-	problems := unique(path, f.PreemptionStrategies)
+	problems := valid.Unique(path, f.PreemptionStrategies)
 	for n, strategy := range f.PreemptionStrategies {
-		problems = append(problems, oneOf(path.Index(n), strategy, LessThanOrEqualToFinalShare, LessThanInitialShare)...)
+		problems = append(problems, valid.OneOf(path.Index(n), strategy, LessThanOrEqualToFinalShare, LessThanInitialShare)...)
 		if n > 0 && strategy == LessThanOrEqualToFinalShare {
 			problems = append(problems, field.Invalid(path.Index(n), strategy, "must come first"))
 		}
@@ -95,19 +95,19 @@ func (a *AdmissionFairSharing) check(path *field.Path) field.ErrorList {
 		checkDuration(path.Child("usageSamplingInterval"), &a.UsageSamplingInterval),
 	)
 	for _, name := range slices.Sorted(maps.Keys(a.ResourceWeights)) {
-		problems = append(problems, notNegative(path.Child("resourceWeights").Key(string(name)), new(a.ResourceWeights[name]))...)
+		problems = append(problems, valid.NotNegative(path.Child("resourceWeights").Key(string(name)), new(a.ResourceWeights[name]))...)
 	}
 	return problems
 }
 
 func (r Resources) check(path *field.Path) field.ErrorList {
-	problems := oneOf(path.Child("quotaCheckStrategy"), r.QuotaCheckStrategy, BlockUndeclared, IgnoreUndeclared)
+	problems := valid.OneOf(path.Child("quotaCheckStrategy"), r.QuotaCheckStrategy, BlockUndeclared, IgnoreUndeclared)
 	if r.QuotaCheckStrategy == IgnoreUndeclared && len(r.ExcludeResourcePrefixes) > 0 {
 		problems = append(problems, field.Forbidden(path.Child("excludeResourcePrefixes"), "cannot be used with quotaCheckStrategy IgnoreUndeclared"))
 	}
 	for n, t := range r.Transformations {
 		at := path.Child("transformations").Index(n)
-		problems = slices.Concat(problems, checkName(at.Child("input"), t.Input), oneOf(at.Child("strategy"), t.Strategy, Retain, Replace))
+		problems = slices.Concat(problems, valid.Format(at.Child("input"), t.Input, content.IsLabelKey), valid.OneOf(at.Child("strategy"), t.Strategy, Retain, Replace))
 		if slices.ContainsFunc(r.Transformations[:n], func(earlier Transformation) bool { return earlier.Input == t.Input }) {
 			problems = append(problems, field.Duplicate(at.Child("input"), t.Input))
 		}
@@ -125,7 +125,7 @@ func (r Resources) check(path *field.Path) field.ErrorList {
 
 func (m DeviceClassMapping) check(path *field.Path, earlier []DeviceClassMapping) field.ErrorList {
 	classes := path.Child("deviceClassNames")
-	problems := slices.Concat(checkName(path.Child("name"), m.Name), unique(classes, m.DeviceClassNames))
+	problems := slices.Concat(valid.Format(path.Child("name"), m.Name, content.IsLabelKey), valid.Unique(classes, m.DeviceClassNames))
 	if len(m.DeviceClassNames) == 0 {
 		problems = append(problems, field.Required(classes, ""))
 	}
@@ -161,7 +161,7 @@ func (s DeviceSource) check(path *field.Path) field.ErrorList {
 	if path = path.Child("counter"); s.Counter == nil {
 		return field.ErrorList{field.Required(path, "")}
 	}
-	problems := slices.Concat(checkName(path.Child("name"), s.Counter.Name), checkName(path.Child("driver"), s.Counter.Driver))
+	problems := slices.Concat(valid.Format(path.Child("name"), s.Counter.Name, content.IsLabelKey), valid.Format(path.Child("driver"), s.Counter.Driver, content.IsLabelKey))
 	at, selector := path.Child("deviceSelector", "cel", "expression"), s.Counter.DeviceSelector.CEL
 	if selector == nil {
 		return append(problems, field.Required(at, ""))
@@ -174,45 +174,9 @@ func (s DeviceSource) check(path *field.Path) field.ErrorList {
 
 const mustNotBeNegative = "must not be negative"
 
-func notNegative[T int32 | float64](path *field.Path, value *T) field.ErrorList {
-	if value != nil && *value < 0 {
-		return field.ErrorList{field.Invalid(path, *value, mustNotBeNegative)}
-	}
-	return nil
-}
-
 func checkDuration(path *field.Path, value *metav1.Duration) field.ErrorList {
 	if value != nil && value.Duration < 0 {
 		return field.ErrorList{field.Invalid(path, value.Duration.String(), mustNotBeNegative)}
 	}
 	return nil
-}
-
-func checkSelector(path *field.Path, selector *metav1.LabelSelector) field.ErrorList {
-	return metavalidation.ValidateLabelSelector(selector, metavalidation.LabelSelectorValidationOptions{}, path)
-}
-
-func checkName[T ~string](path *field.Path, name T) field.ErrorList {
-	if faults := content.IsLabelKey(string(name)); len(faults) > 0 {
-		return field.ErrorList{field.Invalid(path, name, faults[0])}
-	}
-	return nil
-}
-
-func oneOf[T ~string](path *field.Path, value T, allowed ...T) field.ErrorList {
-	if !slices.Contains(allowed, value) {
-		return field.ErrorList{field.NotSupported(path, value, allowed)}
-	}
-	return nil
-}
-
-func unique[T ~string](path *field.Path, values []T) (problems field.ErrorList) {
-	seen := make(map[T]bool, len(values))
-	for n, value := range values {
-		if seen[value] {
-			problems = append(problems, field.Duplicate(path.Index(n), value))
-		}
-		seen[value] = true
-	}
-	return problems
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const (
@@ -114,7 +115,7 @@ func (f *file) applySwitches(raw json.RawMessage) error {
 func (f *file) checkTLS() (problems field.ErrorList) {
 	path := field.NewPath("tls")
 	if version := f.TLS.MinVersion; version != "" {
-		problems = oneOf(path.Child("minVersion"), version, "VersionTLS12")
+		problems = valid.OneOf(path.Child("minVersion"), version, "VersionTLS12")
 	}
 	if len(f.TLS.CipherSuites) > 0 {
 		problems = append(problems, field.Forbidden(path.Child("cipherSuites"), "Fairlead uses Go's default cipher suites"))

@@ -12,6 +12,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // Hooks declares admission for MultiKueue's two kinds. The workers' Secrets are in namespace.
@@ -40,7 +41,7 @@ func admitConfig(_ context.Context, request webhook.Request[*kueue.MultiKueueCon
 func admitCluster(ctx context.Context, c *kube.Cluster, namespace string, request webhook.Request[*kueue.MultiKueueCluster]) (field.ErrorList, error) {
 	source, path := request.Object.Spec.ClusterSource, field.NewPath("spec", "clusterSource")
 	if source.ClusterProfileRef != nil {
-		return field.ErrorList{field.Forbidden(path.Child("clusterProfileRef"), "this release of Fairlead does not support ClusterProfiles; use kubeConfig")}, nil
+		return field.ErrorList{valid.Unsupported(path.Child("clusterProfileRef"), "ClusterProfiles; use kubeConfig")}, nil
 	} else if source.KubeConfig == nil {
 		return field.ErrorList{field.Required(path.Child("kubeConfig"), "")}, nil
 	}

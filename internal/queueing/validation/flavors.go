@@ -12,6 +12,7 @@ import (
 	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 func checkFlavor(flavor, old *kueue.ResourceFlavor) field.ErrorList {
@@ -42,11 +43,9 @@ func checkTaints(path *field.Path, taints []corev1.Taint) (problems field.ErrorL
 	var pairs seen[string]
 	for i, taint := range taints {
 		at := path.Index(i)
-		problems = slices.Concat(problems, matches(at.Child("key"), taint.Key, content.IsLabelKey),
-			matches(at.Child("value"), taint.Value, content.IsLabelValue), pairs.once(at, taint.Key+":"+string(taint.Effect)))
-		if !slices.Contains(effects, taint.Effect) {
-			problems = append(problems, field.NotSupported(at.Child("effect"), taint.Effect, effects))
-		}
+		problems = slices.Concat(problems, valid.Format(at.Child("key"), taint.Key, content.IsLabelKey),
+			valid.Format(at.Child("value"), taint.Value, content.IsLabelValue), pairs.once(at, taint.Key+":"+string(taint.Effect)))
+		problems = append(problems, valid.OneOf(at.Child("effect"), taint.Effect, effects...)...)
 	}
 	return problems
 }
@@ -70,7 +69,7 @@ func checkTopology(topology, old *kueue.Topology) (problems field.ErrorList) {
 	var labels seen[string]
 	for i, level := range levels {
 		at := path.Index(i).Child("nodeLabel")
-		problems = slices.Concat(problems, matches(at, level.NodeLabel, content.IsLabelKey), labels.once(at, level.NodeLabel))
+		problems = slices.Concat(problems, valid.Format(at, level.NodeLabel, content.IsLabelKey), labels.once(at, level.NodeLabel))
 		if level.NodeLabel == corev1.LabelHostname && i < len(levels)-1 {
 			problems = append(problems, field.Invalid(at, level.NodeLabel, "can only be the last level"))
 		}

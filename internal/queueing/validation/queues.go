@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/api/validate/content"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 const (
@@ -29,7 +29,7 @@ func checkClusterQueue(queue, old *kueue.ClusterQueue) field.ErrorList {
 		rules.check(spec.ResourceGroups),
 		checkWeight(spec.FairSharing),
 		checkPolicies(spec),
-		metavalidation.ValidateLabelSelector(spec.NamespaceSelector, metavalidation.LabelSelectorValidationOptions{}, specPath.Child("namespaceSelector")),
+		valid.Selector(specPath.Child("namespaceSelector"), spec.NamespaceSelector),
 		checkStrategy(spec, old),
 	)
 	if text, ok := queue.Annotations[kueue.MinimumRunTimeAnnotation]; ok {
@@ -38,7 +38,7 @@ func checkClusterQueue(queue, old *kueue.ClusterQueue) field.ErrorList {
 		}
 	}
 	if spec.ConcurrentAdmissionPolicy != nil {
-		problems = append(problems, unsupported(specPath.Child("concurrentAdmissionPolicy"), "concurrent admission"))
+		problems = append(problems, valid.Unsupported(specPath.Child("concurrentAdmissionPolicy"), "concurrent admission"))
 	}
 	return problems
 }
@@ -83,12 +83,12 @@ func (r quotaRules) check(groups []kueue.ResourceGroup) field.ErrorList {
 		}
 		for j, name := range group.CoveredResources {
 			at := at.Child("coveredResources").Index(j)
-			problems = slices.Concat(problems, matches(at, name, content.IsLabelKey), resources.once(at, name))
+			problems = slices.Concat(problems, valid.Format(at, name, content.IsLabelKey), resources.once(at, name))
 		}
 		for j, flavor := range group.Flavors {
 			at := at.Child("flavors").Index(j)
 			problems = slices.Concat(problems,
-				matches(at.Child("name"), flavor.Name, content.IsDNS1123Subdomain), flavors.once(at.Child("name"), flavor.Name),
+				valid.Format(at.Child("name"), flavor.Name, content.IsDNS1123Subdomain), flavors.once(at.Child("name"), flavor.Name),
 				r.checkQuotas(at.Child("resources"), flavor.Resources, group.CoveredResources))
 		}
 	}
@@ -167,7 +167,7 @@ func checkStrategy(spec *kueue.ClusterQueueSpec, old *kueue.ClusterQueue) (probl
 	var names seen[string]
 	for i, rule := range rules {
 		at := path.Index(i)
-		problems = slices.Concat(problems, matches(at.Child("name"), rule.Name, content.IsDNS1123Subdomain), names.once(at.Child("name"), rule.Name))
+		problems = slices.Concat(problems, valid.Format(at.Child("name"), rule.Name, content.IsDNS1123Subdomain), names.once(at.Child("name"), rule.Name))
 		if at = at.Child("onFlavors"); len(rule.OnFlavors) > maxChecks {
 			return append(problems, field.TooMany(at, len(rule.OnFlavors), maxChecks))
 		}

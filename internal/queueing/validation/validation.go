@@ -15,6 +15,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var (
@@ -45,20 +46,12 @@ func hook[T kube.Object](c *kube.Cluster, check func(obj, old T) field.ErrorList
 	return h
 }
 
-// matches reports the first complaint of a format check.
-func matches[T ~string](path *field.Path, value T, format func(string) []string) field.ErrorList {
-	if complaints := format(string(value)); len(complaints) > 0 {
-		return field.ErrorList{field.Invalid(path, value, complaints[0])}
-	}
-	return nil
-}
-
 // reference checks the name of another object, which may be left out.
 func reference(path *field.Path, name string) field.ErrorList {
 	if name == "" {
 		return nil
 	}
-	return matches(path, name, content.IsDNS1123Subdomain)
+	return valid.Format(path, name, content.IsDNS1123Subdomain)
 }
 
 const mustNotBeNegative = "must not be negative"
@@ -79,10 +72,6 @@ func fixed[T any](path *field.Path, current, old T, when string) field.ErrorList
 }
 
 const onceCreated = "once the object is created"
-
-func unsupported(path *field.Path, feature string) *field.Error {
-	return field.Forbidden(path, "this release of Fairlead does not support "+feature)
-}
 
 // seen finds repeats.
 type seen[T comparable] []T

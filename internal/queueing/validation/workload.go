@@ -13,6 +13,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/state"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 var (
@@ -25,13 +26,13 @@ var (
 func checkWorkload(wl, old *kueue.Workload) field.ErrorList {
 	problems := slices.Concat(reference(specPath.Child("queueName"), wl.Spec.QueueName), checkPodSets(wl), checkPriority(&wl.Spec))
 	if len(wl.Spec.PreemptionGates) > 0 {
-		problems = append(problems, unsupported(specPath.Child("preemptionGates"), "preemption gates"))
+		problems = append(problems, valid.Unsupported(specPath.Child("preemptionGates"), "preemption gates"))
 	}
 	if _, ok := wl.Annotations[kueue.PriorityBoostAnnotation]; ok {
-		problems = append(problems, unsupported(annotationsPath.Key(kueue.PriorityBoostAnnotation), "priority boosts"))
+		problems = append(problems, valid.Unsupported(annotationsPath.Key(kueue.PriorityBoostAnnotation), "priority boosts"))
 	}
 	if _, ok := wl.Annotations[kueue.AllowedResourceFlavorsAnnotation]; ok {
-		problems = append(problems, unsupported(annotationsPath.Key(kueue.AllowedResourceFlavorsAnnotation), "concurrent admission"))
+		problems = append(problems, valid.Unsupported(annotationsPath.Key(kueue.AllowedResourceFlavorsAnnotation), "concurrent admission"))
 	}
 	if old == nil {
 		return append(problems, claim.CheckGates(wl)...)
@@ -46,7 +47,7 @@ func checkPodSets(wl *kueue.Workload) (problems field.ErrorList) {
 	partial := false
 	for i := range wl.Spec.PodSets {
 		set, path := &wl.Spec.PodSets[i], podSetsPath.Index(i)
-		problems = slices.Concat(problems, matches(path.Child("name"), set.Name, content.IsDNS1123Label),
+		problems = slices.Concat(problems, valid.Format(path.Child("name"), set.Name, content.IsDNS1123Label),
 			checkTemplate(path.Child("template"), &set.Template), checkSlices(path.Child("topologyRequest"), set.TopologyRequest))
 		switch at := path.Child("minCount"); {
 		case set.MinCount == nil:

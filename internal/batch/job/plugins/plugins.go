@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	"fairlead.dev/fairlead/internal/valid"
 )
 
 // plugin is one entry of spec.plugins, with its arguments.
@@ -80,9 +81,7 @@ func Parse(job *batchv1alpha1.Job) (*Set, field.ErrorList) {
 		set.plugins = append(set.plugins, p)
 	}
 	for _, name := range slices.Sorted(maps.Keys(job.Spec.Plugins)) {
-		if !slices.Contains(known, name) {
-			problems = append(problems, field.NotSupported(path.Key(name), name, known))
-		}
+		problems = append(problems, valid.OneOf(path.Key(name), name, known...)...)
 	}
 	return set, problems
 }
