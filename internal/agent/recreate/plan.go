@@ -10,6 +10,7 @@ import (
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/agent"
+	"fairlead.dev/fairlead/internal/engine/moment"
 )
 
 type (
@@ -95,9 +96,7 @@ func (p *plan) passed(start time.Time, wait time.Duration) bool {
 	if wait == 0 || !end.After(p.now) {
 		return true
 	}
-	if p.wake.IsZero() || end.Before(p.wake) {
-		p.wake = end
-	}
+	p.wake = moment.Sooner(p.wake, end)
 	return false
 }
 

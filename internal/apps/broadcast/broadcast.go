@@ -72,7 +72,7 @@ func placeOf(pod *corev1.Pod) (owner *metav1.OwnerReference, node string) {
 	if pod == nil {
 		return nil, ""
 	}
-	if owner = metav1.GetControllerOfNoCopy(pod); owner == nil || owner.Kind != kind.Kind {
+	if owner = kube.ControllerOf(pod, kind.GroupKind()); owner == nil {
 		return nil, ""
 	}
 	node, _ = daemon.GetTargetNodeName(pod)

@@ -19,6 +19,7 @@ import (
 	"fairlead.dev/fairlead/internal/apps/inplace"
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/template"
+	"fairlead.dev/fairlead/internal/engine/moment"
 	"fairlead.dev/fairlead/internal/engine/rollout"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -81,9 +82,7 @@ func newTracker(c *controller, set *cloneSet) *tracker {
 }
 
 func (t *tracker) wakeAt(at time.Time) {
-	if !at.IsZero() && (t.wake.IsZero() || at.Before(t.wake)) {
-		t.wake = at
-	}
+	t.wake = moment.Sooner(t.wake, at)
 }
 
 var errSelector = errors.New("spec.selector must select by at least one label, and match spec.template.metadata.labels")

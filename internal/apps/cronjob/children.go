@@ -96,7 +96,7 @@ func makers(c *kube.Cluster, wake func(kube.Key)) []maker {
 }
 
 func ownerOf(job metav1.Object) (kube.Key, bool) {
-	if ref := metav1.GetControllerOfNoCopy(job); ref != nil && ref.Kind == ownerKind.Kind {
+	if ref := kube.ControllerOf(job, ownerKind.GroupKind()); ref != nil {
 		return kube.Key{Namespace: job.GetNamespace(), Name: ref.Name}, true
 	}
 	return kube.Key{}, false

@@ -31,7 +31,7 @@ func setupLists(cluster *kube.Cluster, children *kube.Store[*job]) {
 	l.Controller = fanout.New[*listJob](cluster, l.reconcile)
 	children.OnChange(func(old, current *job) {
 		child := kube.Either(old, current)
-		if owner := metav1.GetControllerOfNoCopy(child); owner != nil && owner.Kind == listKind.Kind {
+		if owner := kube.ControllerOf(child, listKind.GroupKind()); owner != nil {
 			l.EnqueueAfter(kube.Key{Namespace: child.Namespace, Name: owner.Name}, kube.ReportDelay)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/agent/metaenv"
+	"fairlead.dev/fairlead/internal/engine/moment"
 )
 
 // A container gets a changed label or annotation as a variable only by starting
@@ -127,9 +128,7 @@ func (s *State) awaitAgent(pod *corev1.Pod, now time.Time) (deadline time.Time, 
 		if !end.After(now) {
 			return time.Time{}, fmt.Errorf("%w: the node agent has not restarted container %s with its new variables", ErrUnfinishable, w.status.Name)
 		}
-		if deadline.IsZero() || end.Before(deadline) {
-			deadline = end
-		}
+		deadline = moment.Sooner(deadline, end)
 	}
 	return deadline, nil
 }

@@ -120,24 +120,17 @@ func (r *Reader) cached(kind schema.GroupVersionKind) *kube.Store[*kube.Unstruct
 }
 
 // plural returns "" for a kind that the cluster does not serve in namespaces.
-func (r *Reader) plural(kind schema.GroupVersionKind) (string, error) {
-	served, err := r.cluster.Clientset.Discovery().ServerResourcesForGroupVersion(kind.GroupVersion().String())
-	if apierrors.IsNotFound(err) {
-		return "", nil
-	} else if err != nil {
+func (r *Reader) plural(ctx context.Context, kind schema.GroupVersionKind) (string, error) {
+	served, err := kube.Discover(ctx, r.cluster, kind)
+	if served == nil || !served.Namespaced {
 		return "", err
 	}
-	for _, resource := range served.APIResources {
-		if resource.Kind == kind.Kind && resource.Namespaced && !strings.Contains(resource.Name, "/") {
-			return resource.Name, nil
-		}
-	}
-	return "", nil
+	return served.Plural, nil
 }
 
 // Resource returns the name that a workload's kind goes by in RBAC, or is likely to once it is defined.
-func (r *Reader) Resource(ref Ref) (string, error) {
-	plural, err := r.plural(ref.kind())
+func (r *Reader) Resource(ctx context.Context, ref Ref) (string, error) {
+	plural, err := r.plural(ctx, ref.kind())
 	return cmp.Or(plural, kube.ResourceOf(ref.kind()).Plural), err
 }
 
@@ -147,7 +140,7 @@ func (r *Reader) store(ctx context.Context, kind schema.GroupVersionKind) (*kube
 	if store != nil {
 		return store, nil
 	}
-	plural, err := r.plural(kind)
+	plural, err := r.plural(ctx, kind)
 	if plural == "" {
 		return nil, err
 	}

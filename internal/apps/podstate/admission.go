@@ -43,7 +43,7 @@ func Hook(c *kube.Cluster, chosen settings.Settings) webhook.Hook {
 		if len(problems) > 0 {
 			return problems, nil
 		}
-		resource, err := owners.For(c).Resource(target)
+		resource, err := owners.For(c).Resource(ctx, target)
 		if err == nil {
 			problems, err = webhook.Require(ctx, c, in.User, authorizationv1.ResourceAttributes{
 				Namespace: p.Namespace, Verb: "update", Group: target.GroupKind().Group, Resource: resource, Name: target.Name,

@@ -116,8 +116,8 @@ func (r *report) patches(path *field.Path, patches []v1beta1.SidecarSetPatchPodM
 	seen := map[string]bool{}
 	for i, patch := range patches {
 		at := path.Index(i).Child("annotations")
-		oneOf(r, path.Index(i).Child("patchPolicy"), patch.PatchPolicy,
-			v1beta1.SidecarSetRetainPatchPolicy, v1beta1.SidecarSetOverwritePatchPolicy, v1beta1.SidecarSetMergePatchJSONPatchPolicy)
+		r.add(valid.OneOf(path.Index(i).Child("patchPolicy"), patch.PatchPolicy,
+			v1beta1.SidecarSetRetainPatchPolicy, v1beta1.SidecarSetOverwritePatchPolicy, v1beta1.SidecarSetMergePatchJSONPatchPolicy)...)
 		if len(patch.Annotations) == 0 {
 			r.add(field.Required(at, ""))
 		}

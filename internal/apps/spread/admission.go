@@ -63,7 +63,7 @@ func (s *spreads) permit(ctx context.Context, in webhook.Request[*spread]) (prob
 		}
 	}
 	// A patch can change anything about the workload's pods.
-	resource, err := s.owners.Resource(target)
+	resource, err := s.owners.Resource(ctx, target)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/engine/moment"
 )
 
 // Clock is the time of one pass, and learns when the next is due.
@@ -20,8 +21,8 @@ type Clock struct {
 // Past reports whether d has gone by since a time.
 func (c *Clock) Past(since metav1.Time, d time.Duration) bool {
 	due := since.Add(d)
-	if due.After(c.Now) && (c.Next.IsZero() || due.Before(c.Next)) {
-		c.Next = due
+	if due.After(c.Now) {
+		c.Next = moment.Sooner(c.Next, due)
 	}
 	return !due.After(c.Now)
 }

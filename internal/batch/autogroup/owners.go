@@ -49,10 +49,6 @@ func ownerOf(pod *corev1.Pod) metav1.OwnerReference {
 	return metav1.OwnerReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, UID: ref.UID, Controller: new(true)}
 }
 
-func kindOf(ref metav1.OwnerReference) schema.GroupKind {
-	return schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind()
-}
-
 func summarize(obj metav1.Object) owner {
 	o := owner{annotations: obj.GetAnnotations()}
 	switch set := obj.(type) {
@@ -111,7 +107,7 @@ func fetcher[T kube.Object](c *kube.Cluster) func(context.Context, string, strin
 func (o *owners) cached(namespace string, ref metav1.OwnerReference) (owner, bool) {
 	var obj metav1.Object
 	var err error
-	switch kindOf(ref) {
+	switch kube.OwnerKind(&ref) {
 	case replicaSetKind:
 		obj, err = o.replicaSets.ReplicaSets(namespace).Get(ref.Name)
 	case statefulSetKind:
@@ -126,7 +122,7 @@ func (o *owners) cached(namespace string, ref metav1.OwnerReference) (owner, boo
 // find also asks the API server, since a pod can reach the cache before its owner.
 func (o *owners) find(ctx context.Context, namespace string, ref metav1.OwnerReference) (owner, error) {
 	found, ok := o.cached(namespace, ref)
-	fetch := o.fetch[kindOf(ref)]
+	fetch := o.fetch[kube.OwnerKind(&ref)]
 	if ok || fetch == nil {
 		return found, nil
 	}

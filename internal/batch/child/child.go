@@ -37,7 +37,7 @@ func Watch[Owner kube.Object](c *kube.Cluster, owners *kube.Store[Owner], wake f
 			if job == nil {
 				continue
 			}
-			if ref := metav1.GetControllerOfNoCopy(job); j.isOwner(ref) {
+			if ref := kube.ControllerOf(job, j.kind.GroupKind()); ref != nil {
 				wake(kube.Key{Namespace: job.Namespace, Name: ref.Name})
 			}
 		}
@@ -59,10 +59,6 @@ func Watch[Owner kube.Object](c *kube.Cluster, owners *kube.Store[Owner], wake f
 	return j
 }
 
-func (j *Jobs[Owner]) isOwner(ref *metav1.OwnerReference) bool {
-	return ref != nil && schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() == j.kind.GroupKind()
-}
-
 func (j *Jobs[Owner]) releaseOrphan(ctx context.Context, key kube.Key) error {
 	job, ok := j.Get(key)
 	if !ok {
@@ -70,7 +66,7 @@ func (j *Jobs[Owner]) releaseOrphan(ctx context.Context, key kube.Key) error {
 	}
 	if ref := metav1.GetControllerOfNoCopy(job); ref != nil {
 		owner, exists := j.owners.Get(kube.Key{Namespace: key.Namespace, Name: ref.Name})
-		if !j.isOwner(ref) || exists && owner.GetUID() == ref.UID {
+		if kube.OwnerKind(ref) != j.kind.GroupKind() || exists && owner.GetUID() == ref.UID {
 			return nil
 		}
 	}

@@ -3,13 +3,13 @@ package job
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/cache"
 
@@ -59,8 +59,8 @@ func (b *backoff) extend(now time.Time) {
 }
 
 func ownerOf(obj metav1.Object) (identity, bool) {
-	ref := metav1.GetControllerOfNoCopy(obj)
-	if ref == nil || ref.Kind != "Job" || !strings.HasPrefix(ref.APIVersion, batchv1alpha1.GroupName+"/") {
+	ref := kube.ControllerOf(obj, schema.GroupKind{Group: batchv1alpha1.GroupName, Kind: "Job"})
+	if ref == nil {
 		return identity{}, false
 	}
 	return identity{kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name}, ref.UID}, true

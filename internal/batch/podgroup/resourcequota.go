@@ -35,7 +35,7 @@ func (s *Scheduling) watchQuotas() {
 			}
 			return []string{q.Namespace}
 		}),
-		groupsIn: s.groups.Index("namespace", func(g *schedulingv1beta1.PodGroup) []string { return []string{g.Namespace} }),
+		groupsIn: s.groups.InNamespace(),
 		outdated: map[string]bool{},
 	}
 	store.OnChange(func(old, current *corev1.ResourceQuota) {

@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/klog/v2"
+
+	"fairlead.dev/fairlead/internal/engine/moment"
 )
 
 // Tolerance says whether a taint is tolerated and until when, which is zero for ever.
@@ -17,9 +19,7 @@ func Tolerance(taint corev1.Taint, tolerations []corev1.Toleration) (until time.
 		}
 		if tolerated = true; t.TolerationSeconds != nil && taint.TimeAdded != nil && taint.Effect == corev1.TaintEffectNoExecute {
 			end := taint.TimeAdded.Add(time.Duration(min(max(*t.TolerationSeconds, 0), century)) * time.Second)
-			if until.IsZero() || end.Before(until) {
-				until = end
-			}
+			until = moment.Sooner(until, end)
 		}
 	}
 	return until, tolerated

@@ -16,6 +16,7 @@ import (
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/engine/moment"
 	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/settings"
@@ -99,9 +100,7 @@ func (p *pass) reached(due time.Time) bool {
 	if !p.now.Before(due) {
 		return true
 	}
-	if p.again.IsZero() || due.Before(p.again) {
-		p.again = due
-	}
+	p.again = moment.Sooner(p.again, due)
 	return false
 }
 

@@ -95,7 +95,7 @@ func Lead(hub *kube.Cluster, options settings.Settings) {
 
 // owners names the namespace whose Work w is, if any.
 func owners(w *v1alpha1.Work) []string {
-	if owner := metav1.GetControllerOfNoCopy(w); owner != nil && schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind) == templates.Namespace {
+	if owner := kube.ControllerOf(w, templates.Namespace.GroupKind()); owner != nil {
 		return []string{owner.Name}
 	}
 	return nil

@@ -159,7 +159,7 @@ func nameTaken(rival *binding) error {
 
 // collect deletes a binding whose owner is gone, since a hub need not run a garbage collector.
 func (p *propagator) collect(ctx context.Context, s subject, b *binding, owner *metav1.OwnerReference) error {
-	if owner.Name != s.Name || schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() != s.kind {
+	if owner.Name != s.Name || kube.OwnerKind(owner) != s.kind {
 		return standstill{fmt.Errorf("the binding %s is owned by the %s %s, not by its template", b.Name, owner.Kind, owner.Name)}
 	}
 	gone, err := p.templates.Gone(ctx, kindOf(b), s.Key, func(obj *kube.Unstructured) bool { return obj.GetUID() == owner.UID })

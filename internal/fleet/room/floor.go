@@ -13,6 +13,7 @@ import (
 	corehelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/engine/placement"
@@ -81,7 +82,7 @@ func (f *floor) setPod(old, pod *corev1.Pod) bool {
 		delete(f.pods, uid)
 		delete(f.unbound, uid)
 	}
-	if pod == nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+	if pod == nil || podutil.IsPodTerminal(pod) {
 		return was != nil
 	}
 	p := &placement.Pod{ID: string(uid)}

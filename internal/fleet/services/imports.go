@@ -38,10 +38,7 @@ func leadImports(hub *kube.Cluster, endpoints *kube.Store[*slice], imported func
 }
 
 func importOf(service *corev1.Service) *metav1.OwnerReference {
-	if owner := metav1.GetControllerOfNoCopy(service); owner != nil && owner.Kind == importKind.Kind {
-		return owner
-	}
-	return nil
+	return kube.ControllerOf(service, importKind.GroupKind())
 }
 
 // derived returns the Service that an import calls for, with the defaults that the API server would fill in.

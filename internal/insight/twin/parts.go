@@ -17,7 +17,6 @@ import (
 	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/kube"
-	"fairlead.dev/fairlead/internal/queueing/claim"
 	queuedpods "fairlead.dev/fairlead/internal/queueing/pods"
 	"fairlead.dev/fairlead/internal/scheduler"
 )
@@ -45,7 +44,7 @@ func KeyOf(s answer.Subject) kube.Key { return kube.Key{Namespace: s.Namespace, 
 // JobOf names an object's controller or, if it has none, the object.
 func JobOf(kind schema.GroupKind, obj metav1.Object) answer.Subject {
 	if ref := metav1.GetControllerOfNoCopy(obj); ref != nil {
-		return Name(claim.KindOf(ref), kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})
+		return Name(kube.OwnerKind(ref), kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})
 	}
 	return Name(kind, kube.KeyOf(obj))
 }
@@ -94,7 +93,7 @@ func id(s answer.Subject) string { return s.Namespace + "/" + s.Name + "/" + s.K
 
 func owners[T kube.Object](obj T) (ids []string) {
 	for _, ref := range obj.GetOwnerReferences() {
-		ids = append(ids, id(Name(claim.KindOf(&ref), kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})))
+		ids = append(ids, id(Name(kube.OwnerKind(&ref), kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})))
 	}
 	return ids
 }

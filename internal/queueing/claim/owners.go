@@ -61,14 +61,9 @@ func ownerKinds(c *kube.Cluster, cfg *config.Config, rows []workload.Row) map[sc
 	return kinds
 }
 
-// KindOf returns the kind of the object that ref refers to.
-func KindOf(ref *metav1.OwnerReference) schema.GroupKind {
-	return schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind()
-}
-
 func (r *Rules) ownerKindOf(obj metav1.Object) ownerKind {
 	if ref := metav1.GetControllerOfNoCopy(obj); ref != nil {
-		return r.owners[KindOf(ref)]
+		return r.owners[kube.OwnerKind(ref)]
 	}
 	return ownerKind{}
 }
@@ -99,7 +94,7 @@ func (r *Rules) Ancestor(ctx context.Context, obj metav1.Object) (top *metav1.Ow
 // follow reads from the API server: an owner is often only a moment older than
 // its child, and replicas that merely admit cache no jobs.
 func (r *Rules) follow(ctx context.Context, namespace string, ref *metav1.OwnerReference) (link, error) {
-	kind, known := r.owners[KindOf(ref)]
+	kind, known := r.owners[kube.OwnerKind(ref)]
 	if !known {
 		return link{}, nil
 	}

@@ -130,7 +130,7 @@ func newCaches(cluster *kube.Cluster) caches {
 		return []string{wl.Status.Admission.ClusterQueue}
 	})
 	c.leadingTo = c.localQueues.Index("clusterqueue", func(lq *kueue.LocalQueue) []string { return []string{lq.Spec.ClusterQueue} })
-	c.inNamespace = c.localQueues.Index("namespace", func(lq *kueue.LocalQueue) []string { return []string{lq.Namespace} })
+	c.inNamespace = c.localQueues.InNamespace()
 	c.usingFlavor = c.clusterQueues.Index("flavors", flavorsOf)
 	c.usingCheck = c.clusterQueues.Index("checks", checksOf)
 	c.usingTopology = c.flavors.Index("topology", func(f *kueue.ResourceFlavor) []string { return []string{f.Spec.TopologyName} })

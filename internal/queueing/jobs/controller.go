@@ -32,7 +32,7 @@ func newKind(rules *claim.Rules, row *workload.Row) kind {
 	k := kind{row: row, rules: rules, workloads: claim.NewWorkloads(rules)}
 	k.byOwner = k.workloads.Index("controller-name", func(wl *kueue.Workload) []string {
 		if ref := metav1.GetControllerOfNoCopy(wl); ref != nil {
-			return []string{ownerName(claim.KindOf(ref), kube.Key{Namespace: wl.Namespace, Name: ref.Name})}
+			return []string{ownerName(kube.OwnerKind(ref), kube.Key{Namespace: wl.Namespace, Name: ref.Name})}
 		}
 		return nil
 	})
@@ -70,8 +70,8 @@ func Setup(c *kube.Cluster, rules *claim.Rules) {
 	kube.Watch[*kueue.Workload](c).OnChange(func(old, current *kueue.Workload) {
 		wl := kube.Either(old, current)
 		ref := metav1.GetControllerOfNoCopy(wl)
-		if ref != nil && controllers[claim.KindOf(ref)] != nil {
-			controllers[claim.KindOf(ref)].deciders.Enqueue(kube.Key{Namespace: wl.Namespace, Name: ref.Name})
+		if ref != nil && controllers[kube.OwnerKind(ref)] != nil {
+			controllers[kube.OwnerKind(ref)].deciders.Enqueue(kube.Key{Namespace: wl.Namespace, Name: ref.Name})
 		}
 		for _, other := range controllers {
 			switch {

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
@@ -126,7 +127,7 @@ func (u *ungater) reconcile(ctx context.Context, key kube.Key) error {
 	var gated, chosen []*corev1.Pod
 	for _, pod := range u.podsOf(key.String()) {
 		switch {
-		case pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
+		case pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod):
 		case slices.Contains(pod.Spec.SchedulingGates, elasticGate):
 			gated = append(gated, pod)
 		default:

@@ -59,7 +59,7 @@ func (g grants) For(ctx context.Context, job *batchv1alpha1.Job) (grant.Grant, e
 }
 
 func (g grants) Admitted(namespace string, owner *metav1.OwnerReference) (runTime time.Duration, admitted bool) {
-	for _, wl := range g.byOwner(ownerName(claim.KindOf(owner), kube.Key{Namespace: namespace, Name: owner.Name})) {
+	for _, wl := range g.byOwner(ownerName(kube.OwnerKind(owner), kube.Key{Namespace: namespace, Name: owner.Name})) {
 		if metav1.GetControllerOfNoCopy(wl).UID == owner.UID && state.Admitted(wl) && !state.Finished(wl) {
 			if limit := wl.Spec.MaximumExecutionTimeSeconds; limit != nil {
 				runTime = time.Duration(max(1, *limit-ptr.Deref(wl.Status.AccumulatedPastExecutionTimeSeconds, 0))) * time.Second

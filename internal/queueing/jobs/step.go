@@ -243,7 +243,7 @@ func (c *controller) guardChild(ctx context.Context, obj kube.Object) error {
 	if owner == nil || c.row.Suspend == "" {
 		return err
 	}
-	above := c.byOwner(ownerName(claim.KindOf(owner), kube.Key{Namespace: obj.GetNamespace(), Name: owner.Name}))
+	above := c.byOwner(ownerName(kube.OwnerKind(owner), kube.Key{Namespace: obj.GetNamespace(), Name: owner.Name}))
 	if slices.ContainsFunc(above, state.Admitted) {
 		return nil
 	}

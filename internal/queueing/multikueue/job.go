@@ -52,9 +52,9 @@ func (m *manager) jobOf(wl *kueue.Workload) (job, error) {
 	case owner == nil:
 		owner = &wl.OwnerReferences[0]
 	}
-	kind := m.kinds[claim.KindOf(owner)]
+	kind := m.kinds[kube.OwnerKind(owner)]
 	if kind == nil {
-		return nil, refusal(fmt.Sprintf("MultiKueue cannot run a %s", claim.KindOf(owner)))
+		return nil, refusal(fmt.Sprintf("MultiKueue cannot run a %s", kube.OwnerKind(owner)))
 	}
 	obj, err := kind.Get(kube.Key{Namespace: wl.Namespace, Name: owner.Name}, owner.UID)
 	switch {

@@ -12,7 +12,6 @@ import (
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
-	"fairlead.dev/fairlead/internal/queueing/claim"
 )
 
 // address names a unit. Both its pods and its Workload give it without a lookup.
@@ -94,7 +93,7 @@ func addressOf(wl *kueue.Workload) (address, bool) {
 			continue
 		}
 		for _, ref := range wl.OwnerReferences {
-			if claim.KindOf(&ref) == p.resource.GroupKind() {
+			if kube.OwnerKind(&ref) == p.resource.GroupKind() {
 				return p.address(wl.Namespace, ref.Name, index)
 			}
 		}

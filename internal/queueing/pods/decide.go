@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/engine/moment"
 	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/state"
@@ -363,7 +364,5 @@ func (d *decision) complain(reason, problem string) {
 }
 
 func (d *decision) recheckAt(t time.Time) {
-	if d.recheck.IsZero() || t.Before(d.recheck) {
-		d.recheck = t
-	}
+	d.recheck = moment.Sooner(d.recheck, t)
 }

@@ -82,7 +82,7 @@ const (
 )
 
 func locateInStatefulSet(pod *corev1.Pod) (parent, index, role string) {
-	if ref := metav1.GetControllerOfNoCopy(pod); ref != nil && claim.KindOf(ref) == statefulSets.GroupKind() {
+	if ref := kube.ControllerOf(pod, statefulSets.GroupKind()); ref != nil {
 		parent = ref.Name
 	}
 	return parent, "0", kueue.DefaultPodSetName

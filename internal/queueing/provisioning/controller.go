@@ -53,7 +53,7 @@ func Setup(cluster *kube.Cluster, rules *claim.Rules) {
 	})
 	c.requests.OnChange(func(old, current *kube.Unstructured) {
 		r := kube.Either(old, current)
-		if owner := metav1.GetControllerOf(r); owner != nil && claim.KindOf(owner) == workloadKind.GroupKind() {
+		if owner := kube.ControllerOf(r, workloadKind.GroupKind()); owner != nil {
 			queue.Enqueue(kube.Key{Namespace: r.GetNamespace(), Name: owner.Name})
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -42,7 +43,7 @@ func (u Usher) members(wl *kueue.Workload, set string) []*corev1.Pod {
 }
 
 func live(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
+	return pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod)
 }
 
 // held reports whether a pod has yet to be given a domain.

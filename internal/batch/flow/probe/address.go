@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 )
 
 // NetworksAnnotation, on the namespace kube-system, lists with commas the ranges
@@ -65,7 +66,7 @@ func appendIP(ips []string, text string) []string {
 
 // podIPs is empty for a pod that has ended, since its address is given out again.
 func podIPs(pod *corev1.Pod) (ips []string) {
-	if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+	if !podutil.IsPodTerminal(pod) {
 		for _, address := range pod.Status.PodIPs {
 			ips = appendIP(ips, address.IP)
 		}

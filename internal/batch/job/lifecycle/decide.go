@@ -11,6 +11,7 @@ import (
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	busv1alpha1 "fairlead.dev/fairlead/api/bus.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/engine/moment"
 )
 
 // Turn is about how many pods one Plan creates or deletes, so that a huge Job
@@ -101,9 +102,7 @@ func Decide(state State) Plan {
 }
 
 func (d *decision) wakeAt(t time.Time) {
-	if d.plan.Wake.IsZero() || t.Before(d.plan.Wake) {
-		d.plan.Wake = t
-	}
+	d.plan.Wake = moment.Sooner(d.plan.Wake, t)
 }
 
 func (d *decision) planWork() {

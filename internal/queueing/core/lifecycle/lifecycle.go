@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/engine/moment"
 	"fairlead.dev/fairlead/internal/queueing/config"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
@@ -122,9 +123,7 @@ func (d *decision) reached(deadline time.Time) bool {
 	if !d.Now.Before(deadline) {
 		return true
 	}
-	if d.wake.IsZero() || deadline.Before(d.wake) {
-		d.wake = deadline
-	}
+	d.wake = moment.Sooner(d.wake, deadline)
 	return false
 }
 
