@@ -329,3 +329,19 @@ func TestCloneSetReportsPodsThatAdmissionRelabels(t *testing.T) {
 	r.awaitCondition(kruise.CloneSetConditionFailedScale, "FailedScale")
 	harness.AwaitList(r.Env, "", "to be taken back", func(pods []*corev1.Pod) bool { return len(pods) == 0 })
 }
+
+func TestCloneSetBacksOffFromPodsThatTheirNodeRejects(t *testing.T) {
+	t.Parallel()
+	r := cloneRig{harness.New(t)}
+	node := r.Nodes(1, harness.Capacity("cpu=50m"))[0]
+	r.MustApply(strings.Replace(cloneManifest("replicas: 1"), "spec: {containers", "spec: {nodeName: "+node+", containers", 1))
+	harness.AwaitList(r.Env, "", "to tell of the pause", func(events []*corev1.Event) bool {
+		return slices.ContainsFunc(events, func(event *corev1.Event) bool {
+			return event.Reason == "BackOff" && strings.Contains(event.Message, "OutOfcpu")
+		})
+	})
+	r.edit(func(spec *kruise.CloneSetSpec) {
+		spec.Template.Spec.Containers[0].Resources = corev1.ResourceRequirements{}
+	})
+	r.await("to recover", func(s *kruise.CloneSetStatus) bool { return s.UpdatedAvailableReplicas == 1 })
+}

@@ -11,11 +11,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/budget"
+	"fairlead.dev/fairlead/internal/apps/inbox"
 	"fairlead.dev/fairlead/internal/apps/inplace"
 	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/revision"
@@ -31,6 +31,11 @@ type (
 var kind = v1alpha1.SchemeGroupVersion.WithKind("CloneSet")
 
 const workers = 16
+
+// part is what has changed for a set: one of its pods, or else a budget that has eased.
+type part struct{ pod string }
+
+var budgetEased part
 
 type controller struct {
 	cluster   *kube.Cluster
@@ -48,15 +53,15 @@ type controller struct {
 	claimsOf   func(metav1.Object) []*claim
 	claimsWith func(setAndID string) []*claim
 
-	mu       sync.Mutex // guards trackers, and their inboxes
-	trackers map[string]map[string]*tracker
+	news     inbox.Inboxes[part]
+	trackers sync.Map // of *tracker, by key
 }
 
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster, s settings.Settings) {
 	ledger := budget.NewLedger(cluster, s)
 	c := &controller{
-		cluster: cluster, settings: s, revisions: revision.NewKeeper(cluster), trackers: map[string]map[string]*tracker{},
+		cluster: cluster, settings: s, revisions: revision.NewKeeper(cluster),
 		sets: kube.Watch[*cloneSet](cluster), pods: kube.Watch[*corev1.Pod](cluster),
 		claims: kube.Watch[*claim](cluster), nodes: kube.Watch[*corev1.Node](cluster),
 	}
@@ -72,89 +77,52 @@ func Setup(cluster *kube.Cluster, s settings.Settings) {
 	})
 
 	c.sets.OnChange(func(old, current *cloneSet) { c.queue.Enqueue(kube.KeyOf(kube.Either(old, current))) })
-	c.pods.OnChange(c.podChanged)
+	podowner.Follow(cluster, func(set *cloneSet) *metav1.LabelSelector { return set.Spec.Selector }, c.podChanged, c.podChanged)
 	c.claims.OnChange(func(old, current *claim) {
 		for _, pvc := range []*claim{old, current} {
 			if pvc != nil && ownerOf(pvc) != nil {
 				name := ownerOf(pvc).Name
-				c.tell(pvc.Namespace, name, name+"-"+pvc.Labels[v1alpha1.CloneSetInstanceID])
+				c.podChanged(kube.Key{Namespace: pvc.Namespace, Name: name}, name+"-"+pvc.Labels[v1alpha1.CloneSetInstanceID])
 			}
 		}
 	})
+	setsIn := c.sets.InNamespace()
 	ledger.OnEased(func(namespace string) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		for _, t := range c.trackers[namespace] {
-			t.inbox.eased = true
-			c.queue.Enqueue(t.key)
+		for _, set := range setsIn(namespace) {
+			c.tell(kube.KeyOf(set), budgetEased)
 		}
 	})
 }
 
-func ownerOf(obj metav1.Object) *metav1.OwnerReference {
-	if ref := metav1.GetControllerOfNoCopy(obj); ref != nil && ref.Kind == kind.Kind && ref.APIVersion == kind.GroupVersion().String() {
-		return ref
-	}
-	return nil
-}
+func ownerOf(pvc *claim) *metav1.OwnerReference { return kube.ControllerOf(pvc, kind.GroupKind()) }
 
 func ended(pod *corev1.Pod) bool { return podutil.IsPodTerminal(pod) }
 
-func (c *controller) podChanged(old, current *corev1.Pod) {
-	for _, pod := range []*corev1.Pod{old, current} {
-		if pod != nil && ownerOf(pod) != nil {
-			c.tell(pod.Namespace, ownerOf(pod).Name, pod.Name)
-		}
-	}
-	if current == nil || metav1.GetControllerOfNoCopy(current) != nil {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, t := range c.trackers[current.Namespace] {
-		if t.inbox.selector.Matches(labels.Set(current.Labels)) {
-			t.inbox.changed.Insert(current.Name)
-			c.queue.Enqueue(t.key)
-		}
-	}
+func (c *controller) podChanged(set kube.Key, pod string) { c.tell(set, part{pod}) }
+
+func (c *controller) tell(set kube.Key, changed part) {
+	c.news.Tell(set, changed)
+	c.queue.Enqueue(set)
 }
 
-// tell does nothing for a set without a tracker: a new one starts by reading every pod.
-func (c *controller) tell(namespace, set, pod string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if t := c.trackers[namespace][set]; t != nil {
-		t.inbox.changed.Insert(pod)
-		c.queue.Enqueue(t.key)
+func (c *controller) trackerFor(set *cloneSet) *tracker {
+	key := kube.KeyOf(set)
+	if known, ok := c.trackers.Load(key); ok && known.(*tracker).uid == set.UID {
+		return known.(*tracker)
 	}
-}
-
-// trackerFor returns the tracker of set, or forgets the one at key if set is nil.
-func (c *controller) trackerFor(key kube.Key, set *cloneSet) *tracker {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if set == nil {
-		if delete(c.trackers[key.Namespace], key.Name); len(c.trackers[key.Namespace]) == 0 {
-			delete(c.trackers, key.Namespace)
-		}
-		return nil
-	}
-	if c.trackers[key.Namespace] == nil {
-		c.trackers[key.Namespace] = map[string]*tracker{}
-	}
-	if t := c.trackers[key.Namespace][key.Name]; t == nil || t.uid != set.UID {
-		c.trackers[key.Namespace][key.Name] = newTracker(c, set)
-	}
-	return c.trackers[key.Namespace][key.Name]
+	t := newTracker(c, set)
+	c.trackers.Store(key, t)
+	return t
 }
 
 func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	set, found := c.sets.Get(key)
 	if !found || set.DeletionTimestamp != nil {
-		c.trackerFor(key, nil)
+		c.trackers.Delete(key)
+		c.news.Close(key)
 		return nil
 	}
-	t := c.trackerFor(key, set)
+	t := c.trackerFor(set)
 	t.wake = time.Time{}
 	err := t.pass(ctx, set)
 	if !t.wake.IsZero() {

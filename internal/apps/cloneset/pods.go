@@ -1,6 +1,7 @@
 package cloneset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,9 +31,30 @@ func (t *tracker) revisionLabels(r *revision.Revision) map[string]string {
 	return map[string]string{appsv1.ControllerRevisionHashLabelKey: name, appsv1.DefaultDeploymentUniqueLabelKey: r.Hash()}
 }
 
+// shortLife is the age below which a pod's end suggests that its replacement will end too.
+const shortLife = time.Minute
+
+// noteEarlyEnd slows down creation while pods keep ending, as they do on a node that rejects them.
+// pod was live when it was last seen, and may be nil.
+func (t *tracker) noteEarlyEnd(pod *corev1.Pod) {
+	if pod == nil || !ended(pod) || t.pods.Deleting(pod) || time.Since(pod.CreationTimestamp.Time) > shortLife {
+		return
+	}
+	if time.Since(t.dying.until) > shortLife {
+		t.dying = trouble{}
+	}
+	t.dying.fail(fmt.Errorf("new pods end at once, and are replaced after a growing pause: %s", cmp.Or(pod.Status.Reason, string(pod.Status.Phase))))
+}
+
 func (t *tracker) creations(plan rollout.Plan) (tasks []task) {
 	n := plan.CreateOld + plan.CreateUpdated
 	if n == 0 || t.scaling.pausing() {
+		return nil
+	}
+	if t.dying.pausing() {
+		if t.wakeAt(t.dying.until); t.dying.pause > time.Second {
+			t.cluster.Warn(t.set, "BackOff", t.dying.err.Error())
+		}
 		return nil
 	}
 	for i, id := range t.chooseIDs(n) {

@@ -24,19 +24,11 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-// mail is what the caches' handlers share with a tracker.
-type mail struct {
-	selector labels.Selector
-	changed  sets.Set[string] // names of pods
-	eased    bool
-}
-
 // tracker follows one CloneSet. Only one pass runs at a time.
 type tracker struct {
 	*controller
-	key   kube.Key
-	uid   types.UID
-	inbox mail
+	key kube.Key
+	uid types.UID
 
 	set *cloneSet
 	// What follows from the spec, as of generation.
@@ -60,6 +52,7 @@ type tracker struct {
 
 	wake     time.Time // when the next pass is due, if nothing changes
 	reported time.Time
+	dying    trouble // pods that end as soon as they are made
 
 	outcomes sync.Mutex // guards the rest while writes are in flight
 	alarms   *inbox.Alarms
@@ -75,7 +68,6 @@ type tracker struct {
 func newTracker(c *controller, set *cloneSet) *tracker {
 	return &tracker{
 		controller: c, key: kube.KeyOf(set), uid: set.UID, selector: labels.Nothing(),
-		inbox:    mail{selector: labels.Nothing(), changed: sets.New[string]()},
 		alarms:   inbox.NewAlarms(),
 		outdated: map[string]string{}, unsure: sets.New[string](), doomed: sets.New[string](),
 	}
@@ -122,14 +114,14 @@ func (t *tracker) follow(ctx context.Context) error {
 	}
 	t.selector, t.hooks, t.priority = selector, template.Hooks(spec.Lifecycle), template.Prioritizer(spec.UpdateStrategy.PriorityStrategy)
 	t.changes, t.scaling, t.deleting, t.updating = map[[2]string]diff{}, trouble{}, trouble{}, trouble{}
-	t.mu.Lock()
-	t.inbox.selector = selector
-	t.mu.Unlock()
+	t.dying = trouble{}
 	t.recount()
 	return nil
 }
 
 func (t *tracker) recount() {
+	t.news.Drain(t.key) // what changes from here on is told
+	t.frozen = time.Time{}
 	names := sets.New[string]()
 	for _, pod := range t.podsOf(t.set) {
 		names.Insert(pod.Name)
@@ -152,23 +144,20 @@ func (t *tracker) recount() {
 }
 
 // catchUp observes the pods that have changed, or whose time has come, and reports whether there was any news.
-func (t *tracker) catchUp() (news bool) {
-	t.mu.Lock()
-	changed := t.inbox.changed
-	news = t.inbox.eased
-	if t.inbox.eased {
-		t.frozen = time.Time{}
-	}
-	t.inbox.changed, t.inbox.eased = sets.New[string](), false
-	t.mu.Unlock()
+func (t *tracker) catchUp() bool {
+	changed, _ := t.news.Drain(t.key) // recount has opened the inbox
 	for _, name := range t.alarms.Due(time.Now()) {
 		delete(t.outdated, name)
-		changed.Insert(name)
+		changed.Insert(part{name})
 	}
-	for name := range changed {
-		t.observe(name, t.census.Put)
+	for p := range changed {
+		if p == budgetEased {
+			t.frozen = time.Time{}
+		} else {
+			t.observe(p.pod, t.census.Put)
+		}
 	}
-	return news || len(changed) > 0
+	return len(changed) > 0
 }
 
 func (t *tracker) podName(id string) string { return t.key.Name + "-" + id }
@@ -200,6 +189,7 @@ func (t *tracker) observe(name string, put func(rollout.Pod)) {
 		t.inUse[revision.OfPod(pod)]++
 	}
 	if was := t.live[name]; was != nil {
+		t.noteEarlyEnd(pod)
 		hash := revision.OfPod(was)
 		if t.inUse[hash]--; t.inUse[hash] == 0 {
 			delete(t.inUse, hash)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -62,16 +61,15 @@ type Controller[T Object] struct {
 	*kube.Controller
 	Store *kube.Store[T]
 
-	cluster     *kube.Cluster
-	settings    settings.Settings
-	describe    func(T) Spec
-	begin       func(T) Census[T]
-	pods        *kube.Store[*corev1.Pod]
-	owned       func(metav1.Object) []*corev1.Pod
-	orphans     func(namespace string) []*corev1.Pod
-	inNamespace func(string) []T
-	revisions   *revision.Keeper
-	driver      inplace.Driver
+	cluster   *kube.Cluster
+	settings  settings.Settings
+	describe  func(T) Spec
+	begin     func(T) Census[T]
+	pods      *kube.Store[*corev1.Pod]
+	owned     func(metav1.Object) []*corev1.Pod
+	orphans   func(namespace string) []*corev1.Pod
+	revisions *revision.Keeper
+	driver    inplace.Driver
 	// failures slows the replacement of pods that keep ending.
 	failures *flowcontrol.Backoff
 	news     inbox.Inboxes[Part]
@@ -108,7 +106,6 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 	c.driver = inplace.Driver{Pods: c.pods, Ask: ledger.Take, Now: time.Now}
 	c.owned = c.pods.ByController()
 	c.orphans = podowner.Orphans(c.pods)
-	c.inNamespace = c.Store.Index("sets-by-namespace", func(set T) []string { return []string{set.GetNamespace()} })
 
 	var none T
 	c.Store.OnChange(func(old, set T) {
@@ -119,9 +116,15 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 			c.EnqueueAfter(kube.KeyOf(set), kube.ReportDelay)
 		}
 	})
-	c.watchPods()
+	podowner.Follow(cluster, func(set T) *metav1.LabelSelector { return describe(set).Selector },
+		func(set kube.Key, pod string) { c.Tell(set, Part{Pod: pod}) },
+		func(set kube.Key, _ string) {
+			c.adopters.Store(set, true)
+			c.Enqueue(set)
+		})
+	inNamespace := c.Store.InNamespace()
 	ledger.OnEased(func(namespace string) {
-		for _, set := range c.inNamespace(namespace) {
+		for _, set := range inNamespace(namespace) {
 			c.Enqueue(kube.KeyOf(set))
 		}
 	})
@@ -132,29 +135,6 @@ func NewController[T Object](cluster *kube.Cluster, s settings.Settings, describ
 func (c *Controller[T]) Tell(key kube.Key, part Part) {
 	c.news.Tell(key, part)
 	c.Enqueue(key)
-}
-
-func (c *Controller[T]) watchPods() {
-	kind := c.cluster.KindOf(kube.New[T]()).GroupKind()
-	c.pods.OnChange(func(old, current *corev1.Pod) {
-		for _, pod := range [...]*corev1.Pod{old, current} {
-			if pod == nil {
-				continue
-			} else if ref := metav1.GetControllerOfNoCopy(pod); ref != nil && ref.Kind == kind.Kind && strings.HasPrefix(ref.APIVersion, kind.Group+"/") {
-				c.Tell(kube.Key{Namespace: pod.Namespace, Name: ref.Name}, Part{Pod: pod.Name})
-			}
-		}
-		if current == nil || metav1.GetControllerOfNoCopy(current) != nil ||
-			old != nil && metav1.GetControllerOfNoCopy(old) == nil && labels.Equals(old.Labels, current.Labels) {
-			return
-		}
-		for _, set := range c.inNamespace(current.Namespace) {
-			if selector, err := metav1.LabelSelectorAsSelector(c.describe(set).Selector); err == nil && selector.Matches(labels.Set(current.Labels)) {
-				c.adopters.Store(kube.KeyOf(set), true)
-				c.Enqueue(kube.KeyOf(set))
-			}
-		}
-	})
 }
 
 func (c *Controller[T]) reconcile(ctx context.Context, key kube.Key) error {
