@@ -15,8 +15,6 @@ import (
 	"google.golang.org/grpc/status"
 	corev1 "k8s.io/api/core/v1"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
-	remote "k8s.io/cri-client/pkg"
-	"k8s.io/utils/exec"
 
 	"fairlead.dev/fairlead/internal/agent"
 )
@@ -81,11 +79,14 @@ func (r *Runtime) Env(ctx context.Context, c agent.Container) (map[string]string
 	_ = json.Unmarshal([]byte(answer.Info["info"]), &info) // CRI leaves its form to the runtime
 	entries := info.RuntimeSpec.Process.Env
 	if len(entries) == 0 {
-		output, err := r.execSync(ctx, c, []string{"env"}, callTimeout)
+		end, err := r.execSync(ctx, c, []string{"env"}, callTimeout, maxAnswer)
+		if err == nil && end.code != 0 {
+			err = fmt.Errorf("it exited with %d", end.code)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("running env in container %s: %w", c.Spec.Name, err)
 		}
-		entries = strings.Split(output, "\n")
+		entries = strings.Split(end.output, "\n")
 	}
 	env := make(map[string]string, len(entries))
 	for _, entry := range entries {
@@ -95,10 +96,9 @@ func (r *Runtime) Env(ctx context.Context, c agent.Container) (map[string]string
 	return env, nil
 }
 
-func (r *Runtime) execSync(ctx context.Context, c agent.Container, command []string, timeout time.Duration) (string, error) {
-	return call(ctx, r, func(ctx context.Context, s *services) (string, error) {
-		stdout, stderr, err := s.containers.ExecSync(ctx, idOf(c), command, timeout)
-		return string(stdout) + string(stderr), err
+func (r *Runtime) execSync(ctx context.Context, c agent.Container, command []string, timeout time.Duration, keep int) (ending, error) {
+	return call(ctx, r, func(ctx context.Context, s *services) (ending, error) {
+		return s.commands.run(ctx, idOf(c), command, timeout, keep)
 	})
 }
 
@@ -106,16 +106,14 @@ func (r *Runtime) command(ctx context.Context, c agent.Container, command []stri
 	if _, err := r.status(ctx, c, false); err != nil {
 		return agent.Outcome{}, err
 	}
-	output, err := r.execSync(ctx, c, command, timeout)
-	// The copy lets go of a long output.
-	output = strings.Clone(strings.TrimSpace(strings.ToValidUTF8(output[:min(len(output), maxOutput)], "")))
-	exit, exited := errors.AsType[exec.CodeExitError](err)
+	end, err := r.execSync(ctx, c, command, timeout, maxOutput)
+	output := strings.TrimSpace(strings.ToValidUTF8(end.output, ""))
 	switch {
-	case err == nil:
+	case err == nil && end.code == 0:
 		return agent.Outcome{OK: true, Message: output}, nil
-	case exited:
-		return agent.Outcome{Message: cmp.Or(output, fmt.Sprint("the command exited with ", exit.Code))}, nil
-	case errors.Is(err, remote.ErrCommandTimedOut):
+	case err == nil:
+		return agent.Outcome{Message: cmp.Or(output, fmt.Sprint("the command exited with ", end.code))}, nil
+	case status.Code(err) == codes.DeadlineExceeded:
 		return agent.Outcome{Message: fmt.Sprint("the command did not end within ", timeout)}, nil
 	case errors.Is(err, agent.ErrUnreachable) || ctx.Err() != nil:
 		return agent.Outcome{}, err

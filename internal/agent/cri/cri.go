@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
@@ -50,6 +51,7 @@ type Runtime struct {
 type services struct {
 	containers criapi.RuntimeService
 	images     criapi.ImageManagerService
+	commands   *commands
 }
 
 // New returns a Runtime that need not be up yet.
@@ -74,35 +76,39 @@ func (r *Runtime) connect(ctx context.Context) (*services, error) {
 
 func open(ctx context.Context, endpoint string) (*services, error) {
 	// The client leaves its connection open, and redialling, when its first call fails.
-	if err := listening(ctx, endpoint); err != nil {
+	conn, err := dial(ctx, endpoint)
+	if err != nil {
 		return nil, err
 	}
 	containers, err := remote.NewRemoteRuntimeServiceBuilder().WithEndpoint(endpoint).WithConnectionTimeout(callTimeout).WithTracerProvider(nil).Build(ctx)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, conn.Close())
 	}
 	images, err := remote.NewRemoteImageServiceBuilder().WithEndpoint(endpoint).WithConnectionTimeout(callTimeout).WithTracerProvider(nil).Build(ctx)
 	if err != nil {
-		return nil, errors.Join(err, containers.Close(ctx))
+		return nil, errors.Join(err, containers.Close(ctx), conn.Close())
 	}
-	return &services{containers, images}, nil
+	return &services{containers, images, newCommands(conn)}, nil
 }
 
-// listening returns nil if CRI v1 is served at endpoint, and leaves nothing open.
-func listening(ctx context.Context, endpoint string) error {
-	address, dial, err := util.GetAddressAndDialer(endpoint)
+// dial connects to an endpoint at which CRI v1 is served. If it fails it leaves nothing open.
+func dial(ctx context.Context, endpoint string) (*grpc.ClientConn, error) {
+	address, dialer, err := util.GetAddressAndDialer(endpoint)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithContextDialer(dial),
-		grpc.WithAuthority("localhost"), grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithContextDialer(dialer), grpc.WithAuthority("localhost"),
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithStaticStreamWindowSize(unreadRoom),
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, MaxDelay: 3 * time.Second}, MinConnectTimeout: callTimeout}))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err = runtimeapi.NewRuntimeServiceClient(conn).Version(ctx, &runtimeapi.VersionRequest{})
-	return errors.Join(err, conn.Close())
+	if _, err = runtimeapi.NewRuntimeServiceClient(conn).Version(ctx, &runtimeapi.VersionRequest{}); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
 }
 
 // call silences the client's log, since callers put errors where users look.

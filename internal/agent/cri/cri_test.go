@@ -60,6 +60,7 @@ func TestCommandsAndContainers(t *testing.T) {
 		"hang":   {Message: "the command did not end within 1m0s"},
 		"absent": {Message: "the command could not be started: failed to start exec: not found"},
 		"yes":    {OK: true, Message: strings.Repeat("€", 341)},
+		"flood":  {OK: true, Message: strings.Repeat("x", 1024)},
 	} {
 		if got, err := runtime.Run(t.Context(), c, command(name)); got != want || err != nil {
 			t.Errorf("%s: got %+v, %v", name, got, err)

@@ -21,7 +21,8 @@ import (
 const uidLength = 36
 
 // Runtime knows every container whose ID starts with a pod's UID, and runs these
-// commands: true, false, hang, env, and yes, which prints a lot. Others are not found.
+// commands: true, false, hang, env, yes, which prints a lot, and flood, which prints all that containerd keeps.
+// Others are not found.
 type Runtime struct {
 	runtimeapi.UnimplementedRuntimeServiceServer
 	runtimeapi.UnimplementedImageServiceServer
@@ -114,6 +115,9 @@ func (r *Runtime) ExecSync(_ context.Context, in *runtimeapi.ExecSyncRequest) (*
 		return &runtimeapi.ExecSyncResponse{Stdout: []byte("FROM=a command\n")}, nil
 	case "yes":
 		return &runtimeapi.ExecSyncResponse{Stdout: []byte(strings.Repeat("€", 100_000))}, nil
+	case "flood":
+		flood := []byte(strings.Repeat("x", 16<<20))
+		return &runtimeapi.ExecSyncResponse{Stdout: flood, Stderr: flood}, nil
 	case "hang":
 		return nil, status.Error(codes.DeadlineExceeded, "timeout")
 	default:
