@@ -27,6 +27,7 @@ var (
 func Hooks(c *kube.Cluster) []webhook.Hook {
 	return []webhook.Hook{
 		hook(c, checkWorkload, kueue.AdmissionGatedByAnnotation, kueue.ElasticJobAnnotation, kueue.PriorityBoostAnnotation, kueue.AllowedResourceFlavorsAnnotation),
+		statusHook(c),
 		hook(c, checkClusterQueue, kueue.MinimumRunTimeAnnotation),
 		hook(c, checkCohort),
 		hook(c, checkLocalQueue),
