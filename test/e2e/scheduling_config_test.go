@@ -234,15 +234,15 @@ spec: {tasks: [{name: a, replicas: 2, ` + template + `}, {name: ps, replicas: 2,
 
 func configNUMA(e *harness.Env, _ configured) {
 	nodes := e.Nodes(3)
-	report := func(node, free string) {
+	report := func(node, free, reserved string) {
 		e.T.Helper()
 		e.MustApply(fmt.Sprintf(`{apiVersion: nodeinfo.volcano.sh/v1alpha1, kind: Numatopology, metadata: {name: %s},
-spec: {policies: {CPUManagerPolicy: static, TopologyManagerPolicy: single-numa-node}, numares: {cpu: {allocatable: %q, capacity: 4}},
-  cpuDetail: {"0": {numa: 0}, "1": {numa: 0}, "2": {numa: 1}, "3": {numa: 1}}}}`, node, free))
+spec: {policies: {CPUManagerPolicy: static, TopologyManagerPolicy: single-numa-node}, numares: {cpu: {allocatable: %q, capacity: 4}}, resReserved: {cpu: %q},
+  cpuDetail: {"0": {numa: 0}, "1": {numa: 0}, "2": {numa: 1}, "3": {numa: 1}}}}`, node, free, reserved))
 	}
-	report(nodes[1], "1-2")
-	report(nodes[2], "0,2-3")
+	report(nodes[1], "0-2", "500m")
+	report(nodes[2], "0,2-3", "1")
 	job := gangJob{name: "j", pods: 2, asks: "cpu: 2, memory: 1Gi", task: "topologyPolicy: single-numa-node"}.submit(e).waits("cannot align", "no Numatopology")
-	report(nodes[1], "0-2")
+	report(nodes[1], "0-2", "0")
 	job.want("the nodes", slices.Sorted(slices.Values(job.runs())), fmt.Sprint(nodes[1:]))
 }

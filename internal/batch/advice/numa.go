@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,12 +10,15 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/kubernetes/pkg/apis/core/v1/helper/qos"
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	nodeinfov1alpha1 "fairlead.dev/fairlead/api/nodeinfo.volcano.sh/v1alpha1"
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
+	"fairlead.dev/fairlead/internal/decode"
 	"fairlead.dev/fairlead/internal/engine/placement"
+	"fairlead.dev/fairlead/internal/resources"
 	"fairlead.dev/fairlead/internal/scheduler/filters"
 )
 
@@ -37,14 +41,19 @@ func (a *Advisor) SetLayout(node string, report *nodeinfov1alpha1.Numatopology, 
 	if err != nil {
 		return fmt.Errorf("spec.numares[cpu].allocatable: %w", err)
 	}
+	cpus, err := reservedFirst(spec.CPUDetail)
+	if err != nil {
+		return err
+	}
+	reserved, err := reservedCPUs(spec.ResReserved[string(corev1.ResourceCPU)])
+	if err != nil {
+		return fmt.Errorf("spec.resReserved[cpu]: %w", err)
+	}
 	sizes, frees := map[int]int{}, map[int]int{}
-	for number, info := range spec.CPUDetail {
-		cpu, err := strconv.Atoi(number)
-		if err != nil {
-			return fmt.Errorf("spec.cpuDetail: the key %.20q is not a CPU's number", number)
-		}
-		if sizes[info.NUMANodeID]++; slices.ContainsFunc(free, func(r [2]int) bool { return r[0] <= cpu && cpu <= r[1] }) {
-			frees[info.NUMANodeID]++
+	for i, c := range cpus {
+		// The exporter lists the shared pool, which holds the reserved CPUs too.
+		if sizes[c.NUMANodeID]++; i >= reserved && slices.ContainsFunc(free, func(r [2]int) bool { return r[0] <= c.number && c.number <= r[1] }) {
+			frees[c.NUMANodeID]++
 		}
 	}
 	l := &layout{reported: now}
@@ -59,6 +68,35 @@ func (a *Advisor) SetLayout(node string, report *nodeinfov1alpha1.Numatopology, 
 	}
 	a.layouts[node] = l
 	return nil
+}
+
+type cpu struct {
+	number int
+	nodeinfov1alpha1.CPUInfo
+}
+
+// reservedFirst orders CPUs as the kubelet takes them for itself: core by core, from the first socket on.
+func reservedFirst(details map[string]nodeinfov1alpha1.CPUInfo) (cpus []cpu, _ error) {
+	for key, info := range details {
+		number, err := strconv.Atoi(key)
+		if err != nil {
+			return nil, fmt.Errorf("spec.cpuDetail: the key %.20q is not a CPU's number", key)
+		}
+		cpus = append(cpus, cpu{number, info})
+	}
+	slices.SortFunc(cpus, func(a, b cpu) int {
+		return cmp.Or(cmp.Compare(a.SocketID, b.SocketID), cmp.Compare(a.NUMANodeID, b.NUMANodeID), cmp.Compare(a.CoreID, b.CoreID), cmp.Compare(a.number, b.number))
+	})
+	return cpus, nil
+}
+
+// reservedCPUs rounds up, since a CPU that is partly reserved can be nobody's own.
+func reservedCPUs(text string) (int, error) {
+	var amount resource.Quantity
+	if err := decode.JSON([]byte(strconv.Quote(cmp.Or(text, "0"))), &amount); err != nil {
+		return 0, fmt.Errorf("%.20q is not an amount of CPU", text)
+	}
+	return int((resources.Amount(corev1.ResourceCPU, amount) + 999) / 1000), nil
 }
 
 // cpuRanges reads a list such as 0-3,8. Package cpuset would spell out each range, however long.
