@@ -63,9 +63,6 @@ func newMember(ctx context.Context, name string, access Access, scheme *runtime.
 // Context ends when the Member is replaced or removed.
 func (m *Member) Context() context.Context { return m.ctx }
 
-// Health returns the cluster's health, after the thresholds.
-func (m *Member) Health() Health { return m.health.get() }
-
 // Answering reports whether the cluster has answered its latest probes.
 func (m *Member) Answering() bool {
 	m.mu.Lock()

@@ -21,11 +21,9 @@ type Stage int
 
 // The stages, in order.
 const (
-	ReadinessGate Stage = iota
-	Spread
+	Spread Stage = iota
 	Sidecars
 	LaunchPriority
-	Budget
 	PersistentState
 	Probes
 	stages

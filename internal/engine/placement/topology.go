@@ -33,9 +33,6 @@ type Domain struct {
 	index, end int // its subtree is domains[index:end]
 }
 
-// Nodes returns the nodes that are in none of the domain's children.
-func (d *Domain) Nodes() []*Node { return d.nodes }
-
 // Index is the domain's position in the slices that Topology.Sum returns.
 func (d *Domain) Index() int { return d.index }
 

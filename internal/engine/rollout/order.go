@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -145,32 +144,6 @@ func (s *Scatter) Misfit(matches uint64) (n int) {
 		}
 	}
 	return n
-}
-
-// UpdateOrder returns those of pods that are not updated, in the order in which to update them.
-func UpdateOrder(pods []*Pod) []*Pod {
-	var scatter Scatter
-	groups := map[uint64][]*Pod{}
-	for _, pod := range slices.SortedFunc(slices.Values(pods), ByUpdateOrder) {
-		if scatter.Count(pod.Scatter, pod.Updated, 1); !pod.Updated {
-			groups[pod.Scatter] = append(groups[pod.Scatter], pod)
-		}
-	}
-	var order []*Pod
-	for {
-		var next *Pod
-		for _, group := range groups {
-			if len(group) > 0 && (next == nil || scatter.before(group[0], next)) {
-				next = group[0]
-			}
-		}
-		if next == nil {
-			return order
-		}
-		order, groups[next.Scatter] = append(order, next), groups[next.Scatter][1:]
-		scatter.Count(next.Scatter, false, -1)
-		scatter.Count(next.Scatter, true, 1)
-	}
 }
 
 func (s *Scatter) before(a, b *Pod) bool {

@@ -37,8 +37,8 @@ type Script struct {
 type Rehearsal struct {
 	// Now is the virtual time.
 	Now time.Time
-	// Runs counts the engine's Runs, and Placed the pods that they placed.
-	Runs, Placed int
+	// Runs counts the engine's Runs.
+	Runs int
 
 	e      *Engine
 	script Script
@@ -75,16 +75,6 @@ func (e *Engine) Rehearse(now time.Time, script Script) *Rehearsal {
 		return a.at.Before(b.at) || a.at.Equal(b.at) && a.order < b.order
 	}, nil)}
 	return e.rehearsal
-}
-
-// Estimate returns when a waiting gang would start, or zero if the run times do not say.
-func (e *Engine) Estimate(gang string, now time.Time, script Script) time.Time {
-	r := e.Rehearse(now, script)
-	defer r.End()
-	if g := e.gangs[gang]; g != nil && r.Await(func() bool { return g.Phase() >= Started }) {
-		return r.Now
-	}
-	return time.Time{}
 }
 
 // Await goes on until done is true, and reports whether it became so.
@@ -137,7 +127,6 @@ func (r *Rehearsal) carryOut(outcome Outcome) {
 				r.time(p)
 			}
 		}
-		r.Placed += len(placed.Pods)
 	}
 	for _, eviction := range outcome.Evictions {
 		r.Evict(eviction.Pod)
