@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -105,6 +106,10 @@ overrideRules: [{overriders: {plaintext: [{path: /spec, operator: add, value: {h
 	propRefused(t, tenant.Apply(fmt.Sprintf(raise, quotas)), refusal)
 	propRefused(t, tenant.Apply(propPolicy("away", quotas, "priority: 1, preemption: Always, "+propTo("member2"))), refusal)
 	propRefused(t, harness.Update(tenant, "q-resourcequota", func(b *work.ResourceBinding) { b.Spec.Clusters = nil }), refusal)
+	const fences = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy}"
+	propRefused(t, tenant.Apply(fmt.Sprintf(raise, fences)), "may not update networkpolicies")
+	propRefused(t, tenant.Apply(propPolicy("away", fences, propTo("member2"))), "may not update networkpolicies")
+	propRefused(t, tenant.Apply(fmt.Sprintf(raise, "{apiVersion: v1, kind: Service}")), "may not update services")
 
 	// The override without selectors is in force for other kinds, and passes the quota by.
 	tenant.MustApply(propPolicy("p", propConfigMaps, propTo("member1")))
@@ -113,5 +118,9 @@ overrideRules: [{overriders: {plaintext: [{path: /spec, operator: add, value: {h
 	harness.Annotate[*corev1.ResourceQuota](f.Env, "q", "edited", "yes")
 	if q := harness.Await(m.Env, "q", "to follow an edit", func(q *corev1.ResourceQuota) bool { return q.Annotations["edited"] != "" }); q.Spec.Hard.Pods().Value() != 1 {
 		t.Errorf("the quota is %v", q.Spec.Hard)
+	}
+	f.MustApply(propPolicy("fences", fences, propTo("member1")) + "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: closed}, spec: {podSelector: {}}}")
+	if fence := harness.Await(m.Env, "closed", "to arrive", func(*networkingv1.NetworkPolicy) bool { return true }); fence.Annotations["raised"] != "" {
+		t.Error("the tenant's override changed a NetworkPolicy")
 	}
 }

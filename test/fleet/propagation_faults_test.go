@@ -10,13 +10,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/fleet/works"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/test/harness"
 )
 
@@ -196,4 +199,36 @@ func TestPropagationOfAKindThatCannotBeListed(t *testing.T) {
 
 	grant(all...)
 	harness.Await(f.Env, "closed-networkpolicy", "to be seen", func(b *work.ResourceBinding) bool { return b.Status.AggregatedStatus[0].Health == work.ResourceHealthy })
+}
+
+func TestPropagationOfAKindWhoseDefinitionIsDeleted(t *testing.T) {
+	f := harness.NewFleet(t)
+	group, m := f.Namespace+".example.com", f.Members[0]
+	for _, kind := range []string{"Herd", "Flock"} {
+		interpretDefine(f.Env, group, "v1", kind)
+		interpretDefine(m.Env, group, "v1", kind)
+		selector := "apiVersion: " + group + "/v1, kind: " + kind
+		f.Eventually("the hub to serve the kind", func() error { return f.Apply("{" + selector + ", metadata: {name: a}}") })
+		f.MustApply(propPolicy(strings.ToLower(kind), "{"+selector+"}", propTo("member1")))
+		propAwaitApplied(f, "a-"+strings.ToLower(kind), work.FullyAppliedSuccessReason)
+	}
+	undefine := func(plural string) {
+		f.Must(harness.Delete[*apiextensionsv1.CustomResourceDefinition](f.Env, plural+"."+group))
+		harness.AwaitGone[*apiextensionsv1.CustomResourceDefinition](f.Env, plural+"."+group)
+	}
+	awaitNoCopy := func(kind string) {
+		copies := kube.ClientOf(m.Cluster, kube.ResourceOf(schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}))
+		f.Eventually("the copy to go", func() error {
+			if _, err := copies.Fetch(m.Ctx, m.Namespace, "a"); err != nil {
+				return kube.UnlessGone(err)
+			}
+			return fmt.Errorf("the %s is there", kind)
+		})
+	}
+	undefine("herds")
+	awaitNoCopy("Herd")
+	f.KillManager()
+	undefine("flocks")
+	f.StartManager()
+	awaitNoCopy("Flock")
 }

@@ -20,7 +20,7 @@ func Hooks(c *kube.Cluster) []webhook.Hook {
 	return []webhook.Hook{
 		webhook.For(c, func(ctx context.Context, request webhook.Request[*policy.OverridePolicy]) (field.ErrorList, error) {
 			p := request.Object
-			problems, err := policies.CheckRights(ctx, c, request.User, p.Namespace, p.Spec.ResourceSelectors, field.NewPath("spec", "resourceSelectors"))
+			problems, err := policies.CheckEditRights(ctx, c, request.User, p.Namespace, p.Spec.ResourceSelectors, field.NewPath("spec", "resourceSelectors"))
 			return append(problems, admit(p.Namespace, &p.Spec)...), err
 		}, webhook.Create, webhook.Update),
 		webhook.For(c, func(_ context.Context, request webhook.Request[*policy.ClusterOverridePolicy]) (field.ErrorList, error) {

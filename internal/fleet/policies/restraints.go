@@ -2,12 +2,13 @@ package policies
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
@@ -15,25 +16,40 @@ import (
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
-// restraints are the kinds that lie in a namespace to limit its tenants. Even its administrator may only read them.
-var restraints = []schema.GroupKind{{Kind: "LimitRange"}, {Kind: "ResourceQuota"}}
+// Restrains reports whether a kind lies in a namespace to limit its tenants.
+// Network plugins have policies of their own, which they name alike.
+func Restrains(kind schema.GroupKind) bool {
+	return kind == schema.GroupKind{Kind: "LimitRange"} || kind == schema.GroupKind{Kind: "ResourceQuota"} || strings.HasSuffix(kind.Kind, "NetworkPolicy")
+}
 
-// Restrains reports whether a kind is one by which a namespace's tenants are limited.
-func Restrains(kind schema.GroupKind) bool { return slices.Contains(restraints, kind) }
+// CheckRights keeps a tenant from lifting a limit in the members by sending its copies elsewhere.
+func CheckRights(ctx context.Context, c *kube.Cluster, user authenticationv1.UserInfo, namespace string, selectors []policy.ResourceSelector, path *field.Path) (field.ErrorList, error) {
+	return CheckEditRights(ctx, c, user, namespace, slices.DeleteFunc(slices.Clone(selectors), func(selector policy.ResourceSelector) bool {
+		return !Restrains(KindOf(selector).GroupKind())
+	}), path)
+}
 
-// CheckRights keeps a tenant from lifting a limit in the members, by changing its copies or by sending them elsewhere.
-func CheckRights(ctx context.Context, c *kube.Cluster, user authenticationv1.UserInfo, namespace string, selectors []policy.ResourceSelector, path *field.Path) (problems field.ErrorList, _ error) {
-	for _, kind := range restraints {
-		if !slices.ContainsFunc(selectors, func(selector policy.ResourceSelector) bool { return KindOf(selector).GroupKind() == kind }) {
+// CheckEditRights lets nobody change the copies of a kind that they may not change on the hub.
+func CheckEditRights(ctx context.Context, c *kube.Cluster, user authenticationv1.UserInfo, namespace string, selectors []policy.ResourceSelector, path *field.Path) (field.ErrorList, error) {
+	asked := sets.New[schema.GroupVersionKind]()
+	for _, selector := range selectors {
+		kind := KindOf(selector)
+		if asked.Has(kind) {
 			continue
 		}
-		resource := kube.ResourceOf(kind.WithVersion("v1")).Plural
-		allowed, err := webhook.Allowed(ctx, c, user, authorizationv1.ResourceAttributes{Verb: "update", Resource: resource, Namespace: namespace})
+		asked.Insert(kind)
+		served, err := kube.Discover(ctx, c, kind)
 		if err != nil {
 			return nil, err
-		} else if !allowed {
-			problems = append(problems, field.Forbidden(path, fmt.Sprintf("%s may not update %s here, and so may not steer their copies", user.Username, resource)))
+		}
+		resource := kube.ResourceOf(kind).Plural // of a kind that is yet to be defined
+		if served != nil {
+			resource = served.Plural
+		}
+		action := authorizationv1.ResourceAttributes{Verb: "update", Group: kind.Group, Resource: resource, Namespace: namespace}
+		if problems, err := webhook.Require(ctx, c, user, action, path); problems != nil || err != nil {
+			return problems, err
 		}
 	}
-	return problems, nil
+	return nil, nil
 }

@@ -46,7 +46,9 @@ type version struct {
 // Kind is the cache of one version of a kind.
 type Kind struct {
 	*kube.Store[*kube.Unstructured]
-	HasStatus   bool
+	HasStatus bool
+	// Definition names the kind's CRD, if it has one.
+	Definition  string
 	inNamespace func(string) []*kube.Unstructured
 }
 
@@ -160,6 +162,14 @@ func (c *Cache) Gone(ctx context.Context, kind schema.GroupVersionKind, key kube
 	return err == nil && !same(obj), err
 }
 
+var definitions = kube.ResourceOf(schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"})
+
+// Undefined asks the API server whether there is no CRD of that name. The objects of a CRD go with it.
+func (c *Cache) Undefined(ctx context.Context, name string) (bool, error) {
+	_, err := kube.ClientOf(c.hub, definitions).Fetch(ctx, "", name)
+	return apierrors.IsNotFound(err), kube.UnlessGone(err)
+}
+
 func keyOf(kind schema.GroupVersionKind) kube.Key {
 	return kube.Key{Namespace: kind.GroupVersion().String(), Name: kind.Kind}
 }
@@ -188,7 +198,16 @@ func (c *Cache) discover(ctx context.Context, key kube.Key) error {
 	}
 	var k *Kind
 	if served != nil {
+		var definition string
+		if !served.BuiltIn() {
+			if undefined, err := c.Undefined(ctx, served.Name()); err != nil {
+				return err
+			} else if !undefined {
+				definition = served.Name()
+			}
+		}
 		k = c.watch(ctx, served)
+		k.Definition = definition
 	}
 	c.mu.Lock()
 	v := c.kinds[kind.GroupKind()][kind.Version]
