@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/rand"
 
+	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -51,10 +52,7 @@ func (r *Revision) Hash() string { return Hash(r.Name) }
 // data is a strategic merge patch that gives a workload the template.
 type data struct {
 	Spec struct {
-		Template struct {
-			Patch string `json:"$patch"`
-			corev1.PodTemplateSpec
-		} `json:"template"`
+		Template corev1.PodTemplateSpec `json:"template"`
 	} `json:"spec"`
 }
 
@@ -64,21 +62,10 @@ func Decode(stored *appsv1.ControllerRevision) (*Revision, error) {
 	if err := json.Unmarshal(stored.Data.Raw, &d); err != nil {
 		return nil, fmt.Errorf("reading ControllerRevision %s: %w", stored.Name, err)
 	}
-	if own := &d.Spec.Template.PodTemplateSpec; len(own.Spec.Containers) == 0 {
+	if own := &d.Spec.Template; len(own.Spec.Containers) == 0 {
 		return &Revision{stored, cmp.Or(nested(stored.Data.Raw), own)}, nil
 	}
-	return &Revision{stored, &d.Spec.Template.PodTemplateSpec}, nil
-}
-
-// encode sorts the keys, as the API server does when a revision is patched: its data may never change.
-func encode(t *corev1.PodTemplateSpec) ([]byte, error) {
-	var d data
-	d.Spec.Template.Patch, d.Spec.Template.PodTemplateSpec = "replace", *t
-	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&d)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(tree)
+	return &Revision{stored, &d.Spec.Template}, nil
 }
 
 // History is a workload's revisions.
@@ -107,6 +94,8 @@ func (h *History) Find(nameOrHash string) *Revision {
 type Workload struct {
 	Owner    kube.Object
 	Template *corev1.PodTemplateSpec
+	// Whole, a UnitedDeployment's, holds Template and is stored in its place.
+	Whole *v1alpha1.SubsetTemplate
 	// Current, Update and Collisions come from the owner's status, where it has them.
 	Current, Update string
 	Collisions      *int32
@@ -187,8 +176,8 @@ func match(all []*Revision, w Workload) (found *Revision) {
 	return found
 }
 
-func (k *Keeper) ref(owner kube.Object) metav1.OwnerReference {
-	return *metav1.NewControllerRef(owner, k.cluster.KindOf(owner))
+func ref(c *kube.Cluster, owner kube.Object) metav1.OwnerReference {
+	return *metav1.NewControllerRef(owner, c.KindOf(owner))
 }
 
 // adopt takes back the revisions of a namesake that was deleted without its dependents.
@@ -198,7 +187,7 @@ func (k *Keeper) adopt(ctx context.Context, owner kube.Object) error {
 	}
 	for _, orphan := range k.orphans(owner.GetNamespace() + "/" + prefix(owner)) {
 		orphan = orphan.DeepCopy()
-		orphan.OwnerReferences = append(orphan.OwnerReferences, k.ref(owner))
+		orphan.OwnerReferences = append(orphan.OwnerReferences, ref(k.cluster, owner))
 		if _, err := k.store.Update(ctx, orphan); err != nil {
 			return err
 		}
@@ -207,7 +196,7 @@ func (k *Keeper) adopt(ctx context.Context, owner kube.Object) error {
 }
 
 func (k *Keeper) create(ctx context.Context, w Workload, number int64, collisions *int32) (*Revision, error) {
-	raw, err := encode(w.Template)
+	raw, err := encode(w.content())
 	if err != nil {
 		return nil, err
 	}
@@ -215,18 +204,7 @@ func (k *Keeper) create(ctx context.Context, w Workload, number int64, collision
 		hasher := fnv.New32()
 		_, _ = hasher.Write(strconv.AppendInt(slices.Clip(raw), int64(*collisions), 10))
 		hash := rand.SafeEncodeString(fmt.Sprint(hasher.Sum32()))
-		wanted := &appsv1.ControllerRevision{
-			ObjectMeta: metav1.ObjectMeta{
-				Namespace: w.Owner.GetNamespace(), Name: prefix(w.Owner) + hash,
-				Labels: maps.Clone(w.Template.Labels), Annotations: maps.Clone(w.Owner.GetAnnotations()),
-				OwnerReferences: []metav1.OwnerReference{k.ref(w.Owner)},
-			},
-			Data: runtime.RawExtension{Raw: raw}, Revision: number,
-		}
-		metav1.SetMetaDataLabel(&wanted.ObjectMeta, HashLabel, hash)
-		if w.BareHashLabel {
-			wanted.Labels[appsv1.ControllerRevisionHashLabelKey] = hash
-		}
+		wanted := w.newRevision(k.cluster, hash, raw, number)
 		stored, err := k.store.Create(ctx, wanted)
 		if apierrors.IsAlreadyExists(err) {
 			stored, err = k.store.Fetch(ctx, wanted.Namespace, wanted.Name)
@@ -240,6 +218,22 @@ func (k *Keeper) create(ctx context.Context, w Workload, number int64, collision
 		*collisions++
 	}
 	return nil, fmt.Errorf("%d revision names in a row are taken", maxCollisions)
+}
+
+func (w Workload) newRevision(c *kube.Cluster, hash string, raw []byte, number int64) *appsv1.ControllerRevision {
+	r := &appsv1.ControllerRevision{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: w.Owner.GetNamespace(), Name: prefix(w.Owner) + hash,
+			Labels: maps.Clone(w.Template.Labels), Annotations: maps.Clone(w.Owner.GetAnnotations()),
+			OwnerReferences: []metav1.OwnerReference{ref(c, w.Owner)},
+		},
+		Data: runtime.RawExtension{Raw: raw}, Revision: number,
+	}
+	metav1.SetMetaDataLabel(&r.ObjectMeta, HashLabel, hash)
+	if w.BareHashLabel {
+		r.Labels[appsv1.ControllerRevisionHashLabelKey] = hash
+	}
+	return r
 }
 
 // Prune deletes the oldest revisions beyond limit that neither the workload nor,

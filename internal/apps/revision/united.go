@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// nested finds the pod template in a revision that OpenKruise wrote for a
+// nested finds the pod template in the revision of a
 // UnitedDeployment, which holds a whole workload. It returns nil for any other.
 func nested(raw []byte) *corev1.PodTemplateSpec {
 	type workload struct {

@@ -137,6 +137,19 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	return errors.Join(provisioning, updating, p.report(ctx, provisioning, updating))
 }
 
+// Revisions says what a UnitedDeployment's revisions are made from.
+func Revisions(ud *v1alpha1.UnitedDeployment) (revision.Workload, error) {
+	template, err := templateOf(ud)
+	return revisionsOf(ud, template), err
+}
+
+func revisionsOf(ud *united, template workload) revision.Workload {
+	return revision.Workload{
+		Owner: ud, Template: template.pods, Whole: &ud.Spec.Template, Collisions: ud.Status.CollisionCount,
+		Current: ud.Status.CurrentRevision, Update: cmp.Or(ud.Status.UpdateStatus, &v1alpha1.UpdateStatus{}).UpdatedRevision,
+	}
+}
+
 func (p *pass) observe(ctx context.Context) (err error) {
 	ud := p.ud
 	if p.selector, err = metav1.LabelSelectorAsSelector(ud.Spec.Selector); err != nil {
@@ -145,10 +158,7 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	if p.template, err = templateOf(ud); err != nil {
 		return err
 	}
-	if p.history, err = p.revisions.Sync(ctx, revision.Workload{
-		Owner: ud, Template: p.template.pods, Collisions: ud.Status.CollisionCount,
-		Current: ud.Status.CurrentRevision, Update: cmp.Or(ud.Status.UpdateStatus, &v1alpha1.UpdateStatus{}).UpdatedRevision,
-	}); err != nil {
+	if p.history, err = p.revisions.Sync(ctx, revisionsOf(ud, p.template)); err != nil {
 		return err
 	}
 	byName := map[string]*part{}
