@@ -130,6 +130,7 @@ func ask(j *job, image nodeimage.Image, node *v1beta1.NodeImage) *v1beta1.NodeIm
 		entry.OwnerReferences, entry.Version = was.OwnerReferences, max(entry.Version, was.Version+1)
 	}
 	delete(all, j.UID)
+	entry.OwnerReferences = slices.DeleteFunc(entry.OwnerReferences, func(owner corev1.ObjectReference) bool { return owner.UID == j.UID })
 	setEarlier(node, all)
 	entry.OwnerReferences = append(entry.OwnerReferences, corev1.ObjectReference{
 		APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: jobKind, Namespace: j.Namespace, Name: j.Name, UID: j.UID,

@@ -148,13 +148,19 @@ func (c *controller) judge(j *job, image nodeimage.Image, chosen func(*corev1.No
 		return fanout.None
 	case answer.Phase == v1beta1.ImagePhaseSucceeded:
 		return fanout.Succeeded
-	case asked:
+	case asked && !deniedSecrets(j, image, stored):
 		return fanout.Failed
 	case taken(j, image, stored):
 		return fanout.Blocked
 	default:
 		return fanout.Todo
 	}
+}
+
+// deniedSecrets reports whether a job's pull was asked for by OpenKruise, with copies of its Secrets that no agent of Fairlead's may use.
+func deniedSecrets(j *job, image nodeimage.Image, node *v1beta1.NodeImage) bool {
+	entry := nodeimage.Entry(node, image)
+	return len(j.Spec.PullSecrets) > 0 && nodeimage.Asker(entry) == j.UID && len(nodeimage.Secrets(node.Spec.Images[image.Name], entry)) == 0
 }
 
 func (c *controller) run(ctx context.Context, j *job) error {
