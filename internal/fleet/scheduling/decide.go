@@ -98,7 +98,9 @@ func appliedPlacement(b *work.ResourceBinding) string {
 // whole reports whether a divided workload has all its replicas in clusters that are staying.
 // Then it is left alone, since following every change of the fleet would restart pods that work.
 func whole(spec *work.ResourceBindingSpec, f *fleet) bool {
-	if unitOf(spec) != assign.Replicas || strategyOf(spec.Placement) == assign.Duplicated || len(spec.Clusters) == 0 {
+	// Karmada sends all of a gang to every cluster, even under a policy that divides.
+	copied := unitOf(spec) == assign.Gang && len(spec.Clusters) > 1 && len(spec.Placement.SpreadConstraints) == 0
+	if unitOf(spec) != assign.Replicas && !copied || strategyOf(spec.Placement) == assign.Duplicated || len(spec.Clusters) == 0 {
 		return false
 	}
 	left := int(spec.Replicas)
@@ -108,7 +110,7 @@ func whole(spec *work.ResourceBindingSpec, f *fleet) bool {
 		}
 		left -= int(target.Replicas)
 	}
-	return left == 0
+	return left == 0 || copied
 }
 
 // occasion is why a decision is made.

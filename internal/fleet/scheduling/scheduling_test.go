@@ -64,6 +64,7 @@ func TestBindings(t *testing.T) {
 		"suspended":          {`spec: {` + web + `suspension: {scheduling: true}, placement: {}}`, "[] unreported"},
 		"another's":          {`spec: {` + web + `schedulerName: mine, placement: {}}`, "[] unreported"},
 		"taken over":         {applied + last + `, spec: {` + web + evenly + `, clusters: [{name: c, replicas: 3}], rescheduleTriggeredAt: "2020-01-01T00:00:00Z"}`, "[{c 3}] Success"},
+		"a gang, copied":     {applied + `spec: {resource: {apiVersion: apps/v1, kind: Deployment, name: web}, components: [{name: w, replicas: 2}], ` + evenly + `, clusters: [{name: a}, {name: b}]}`, "[{a 0} {b 0}] Success"},
 		"triggered":          {applied + last + `, spec: {` + web + evenly + `, clusters: [{name: a, replicas: 3}], rescheduleTriggeredAt: "2099-01-01T00:00:00Z"}`, "[{a 2} {b 1}] Success"},
 		"a cluster leaves":   {applied + `spec: {` + web + evenly + `, clusters: [{name: d, replicas: 3}]}`, "[{a 2} {b 1}] Success"},
 	} {
