@@ -1,6 +1,9 @@
 # The APIs to serve, from kruise, volcano and kueue. Each brings its own CRDs and rights.
 apis: [kruise, volcano, kueue]
 
+# Those of them that are still their upstreams'. The chart leaves their CRDs alone, and the manager waits for `fairlead takeover`.
+takeover: []
+
 image:
   # Where you pushed the release's image. The default suits one that was loaded onto the nodes.
   repository: localhost/fairlead

@@ -62,6 +62,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"agnet.enabled=true":                 "agnet is not a value of the chart",
 		"manager.replicas=many":              "manager.replicas must be of type integer",
 		"apis={slurm}":                       "apis[0] should be one of",
+		"apis={kueue},takeover={volcano}":    "takeover: the volcano API is not on",
 		"apis=null":                          "apis is required",
 		"apis={kueue},agent.enabled=true":    "agent.enabled: the agent serves the kruise API",
 		"apis={volcano},kueue.config.kind=C": "kueue.config: the kueue API is not on",
@@ -131,6 +132,8 @@ func TestTheChartAndAStandaloneManagerDefineTheSameKinds(t *testing.T) {
 	for _, name := range manager.APINames() {
 		cases["apis={"+name+"}"], _ = manager.CRDs([]string{name}, namespace)
 	}
+	cases["takeover={kruise,kueue}"] = cases["apis={volcano}"]
+	cases["apis={kueue},takeover={kueue}"] = cases["apis={kueue}"][len(cases["apis={kueue}"])-1:] // only that of questions
 	for settings, want := range cases {
 		got := slices.DeleteFunc(render(t, settings), func(obj *unstructured.Unstructured) bool { return obj.GetKind() != chart.DefinitionKind })
 		if !slices.EqualFunc(got, want, func(obj *unstructured.Unstructured, want *apiextensionsv1.CustomResourceDefinition) bool {

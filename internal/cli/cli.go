@@ -39,6 +39,7 @@ func Root() *cobra.Command {
 	root.AddCommand(queue.TreeCommand(env), replay.Command(env), uiCommand(env))
 	root.AddCommand(insight.ExplainCommand(env), insight.PlanCommand(env), insight.SnapshotCommand(env))
 	root.AddCommand(evictionsCommand(env), schemaCommand(env))
+	root.AddCommand(takeoverCommand(env), handbackCommand(env))
 	complete.Install(root, env)
 	return root
 }
@@ -53,7 +54,7 @@ func Main(args []string) int {
 		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, kit.Plain(line))
 		}
-		if _, objects := errors.AsType[insight.Objection](err); objects {
+		if _, objects := errors.AsType[insight.Objection](err); objects || errors.Is(err, errFindings) {
 			return 2
 		}
 		return 1

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,11 +45,20 @@ func managerCommand(env *kit.Env) *cobra.Command {
 				// Most of the heap is a cache that stays, so Go's default of doubling it wastes much.
 				debug.SetGCPercent(40)
 			}
-			return manager.Run(cmd.Context(), config, options)
+			hubFlags.VisitAll(func(flag *pflag.Flag) {
+				if flag.Changed {
+					options.FleetFlags = append(options.FleetFlags, flag.Name)
+				}
+			})
+			if err = manager.Run(cmd.Context(), config, options); errors.Is(err, manager.ErrStartAnew) {
+				return startAnew()
+			}
+			return err
 		},
 	}
 	apisFlag(cmd, &options.APIs)
 	flags := cmd.Flags()
+	flags.StringSliceVar(&options.Takeover, "takeover", nil, "APIs that are still their upstreams': wait for their takeover, and serve the others meanwhile")
 	flags.StringVar(&options.Config, "config", "", "a Kueue Configuration file, or the ConfigMap that holds one")
 	flags.StringToStringVar(&options.KruiseGates, "kruise-gates", nil, "OpenKruise feature gates that change what manifests do, as Name=true,...")
 	flags.BoolVar(&options.Standalone, "standalone", false, "run outside the cluster: install the CRDs and point the webhooks at a loopback port")
@@ -65,6 +75,16 @@ func managerCommand(env *kit.Env) *cobra.Command {
 		cmd.MarkFlagsMutuallyExclusive("hub", name)
 	}
 	return cmd
+}
+
+// startAnew keeps the process, so that no kubelet counts a restart or delays one.
+func startAnew() error {
+	slog.Info("starting anew", "cause", manager.ErrStartAnew)
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return syscall.Exec(program, os.Args, os.Environ())
 }
 
 func checkHubFlags(options manager.Options, hubFlags *pflag.FlagSet) error {

@@ -69,7 +69,7 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 	case obj.GetKind() == chart.DefinitionKind:
 		crd, err := s.headers.Resource(definitions).Get(ctx, obj.GetName(), metav1.GetOptions{})
 		if err == nil && crd.Labels[webhook.OwnerLabel] != webhook.OwnerName {
-			return fmt.Errorf("the CRD %s belongs to another installation: leave its API out of --apis, and bring it in with `fairlead takeover`", crd.Name)
+			return fmt.Errorf("the CRD %s belongs to another installation: leave its API out of --apis, or name it in the value takeover and then run `fairlead takeover`", crd.Name)
 		}
 		return kube.UnlessGone(err)
 	case obj.GetKind() == "ClusterRole" && obj.GetName() == kube.Manager:

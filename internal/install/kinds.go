@@ -14,7 +14,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
+	"fairlead.dev/fairlead/internal/handover/upstream"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
@@ -108,6 +110,10 @@ func (s *Site) purge(ctx context.Context, kinds []kind) error {
 
 // undefine returns once a CRD has gone.
 func (s *Site) undefine(ctx context.Context, name string) error {
+	unprotect := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null}}}`, upstream.KeepLabel)
+	if _, err := s.headers.Resource(definitions).Patch(ctx, name, types.MergePatchType, unprotect, metav1.PatchOptions{}); err != nil {
+		return kube.UnlessGone(err)
+	}
 	if err := remove[*definition](ctx, s, "", name); err != nil {
 		return err
 	}

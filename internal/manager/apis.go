@@ -98,7 +98,11 @@ func definitionsOf(chosen []dialect, namespace string) []*apiextensionsv1.Custom
 	for _, d := range chosen {
 		groups = append(groups, d.groups...)
 	}
-	definitions := append(crds.For(groups...), crds.Question())
+	var definitions []*apiextensionsv1.CustomResourceDefinition
+	if len(groups) > 0 { // every API may be awaiting its takeover
+		definitions = crds.For(groups...)
+	}
+	definitions = append(definitions, crds.Question())
 	for _, crd := range definitions {
 		metav1.SetMetaDataLabel(&crd.ObjectMeta, webhook.OwnerLabel, webhook.OwnerName)
 		if len(crd.Spec.Versions) > 1 {

@@ -65,6 +65,9 @@ func (m *manager) report() status.Report {
 	report := status.Report{Ready: true, Leader: m.options.Identity, Version: version.String(), APIs: m.options.APIs, Metrics: m.options.MetricsAddress}
 	stuck := m.cluster.Stuck()
 	report.Warnings, report.Retrying, report.RetryingCount = m.cluster.Warnings(), stuck[:min(len(stuck), maxStuck)], len(stuck)
+	if report.Waiting = m.waiting; m.contested != "" {
+		report.Ready, report.Fault = false, status.Fault{Problem: m.contested, Remedy: "keep whatever started the upstream from doing so again"}
+	}
 	if fault := m.fault.Load(); fault != nil {
 		report.Ready, report.Fault = false, *fault
 	}

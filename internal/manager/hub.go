@@ -68,7 +68,7 @@ func (m *manager) checkRole(ctx context.Context) error {
 	if err := vacancy.CheckNodes(ctx, m.cluster); err != nil {
 		return fmt.Errorf("--hub: %w", err)
 	}
-	if err := ensureNamespace(ctx, m.cluster, m.options.Namespace); err != nil {
+	if err := ensureNamespace(ctx, m.cluster, m.options.Namespace, true); err != nil {
 		return err
 	}
 	if err := vacancy.CheckControllers(ctx, m.cluster, m.options.Namespace); err != nil {
@@ -78,6 +78,9 @@ func (m *manager) checkRole(ctx context.Context) error {
 }
 
 func (m *manager) leadFleet(ctx context.Context) error {
+	if !m.serves(karmadaAPI) {
+		return nil
+	}
 	var templates []string
 	for _, crd := range definitionsOf(dialects, m.options.Namespace) {
 		if crd.Spec.Conversion != nil {
@@ -95,7 +98,7 @@ func (m *manager) leadFleet(ctx context.Context) error {
 // probe returns an error until the API server reaches all that the manager serves.
 func (m *manager) probe(ctx context.Context) error {
 	err := m.registrar.Probe(ctx)
-	if err == nil && m.options.Hub {
+	if err == nil && m.serves(karmadaAPI) {
 		err = fleet.Probe(ctx, m.cluster)
 	}
 	return err

@@ -23,8 +23,14 @@ type definition = apiextensionsv1.CustomResourceDefinition
 // raced reports whether another starting manager made the same write first.
 func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
-func ensureNamespace(ctx context.Context, c *kube.Cluster, name string) error {
-	err := kube.ClientFor[*corev1.Namespace](c).Ensure(ctx, kube.Key{Name: name}, func(*corev1.Namespace) (bool, error) { return false, nil })
+func ensureNamespace(ctx context.Context, c *kube.Cluster, name string, hub bool) error {
+	err := kube.ClientFor[*corev1.Namespace](c).Ensure(ctx, kube.Key{Name: name}, func(namespace *corev1.Namespace) (bool, error) {
+		if hub {
+			// A Karmada that has yet to be taken over would send it to every member.
+			metav1.SetMetaDataLabel(&namespace.ObjectMeta, "namespace.karmada.io/skip-auto-propagation", "true")
+		}
+		return false, nil
+	})
 	if raced(err) {
 		return nil
 	}
@@ -42,7 +48,7 @@ func checkOwnership(ctx context.Context, c *kube.Cluster, definitions []*definit
 		case apierrors.IsNotFound(err):
 			return fmt.Errorf("the CRD %s is missing: apply `fairlead manifests --crds`, or run with --standalone", want.Name)
 		case err == nil && stored.Labels[webhook.OwnerLabel] != webhook.OwnerName:
-			return fmt.Errorf("the CRD %s belongs to another installation: stop that one, then apply `fairlead manifests --crds`", want.Name)
+			return fmt.Errorf("the CRD %s belongs to another installation: `fairlead takeover` moves its API to Fairlead", want.Name)
 		}
 		return err
 	})

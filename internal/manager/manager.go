@@ -39,6 +39,7 @@ import (
 // Options are the flags of `fairlead manager`.
 type Options struct {
 	APIs           []string
+	Takeover       []string
 	Config         string
 	KruiseGates    map[string]string
 	Namespace      string
@@ -49,12 +50,16 @@ type Options struct {
 	Profiling      bool
 	Hub            bool
 	Fleet          fleetsettings.Settings
+	FleetFlags     []string // the names of those that were given
 
 	CertificateSecret string
 }
 
 type manager struct {
 	options    Options
+	asked      []string // options.APIs at first; those in waiting are then taken out of it
+	waiting    []string
+	contested  string // says which API is left to an upstream that has come back
 	dialects   []dialect
 	settings   *config.Config
 	kruise     settings.Settings
@@ -101,6 +106,10 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		m.options.Identity = host + "-" + strings.ToLower(rand.Text()[:6])
 	}
 
+	if err := m.restrain(ctx); err != nil {
+		return err
+	}
+
 	// Admission, and the caches that it reads, outlast ctx by the time that it takes to drain.
 	running, fail := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer fail(nil)
@@ -111,7 +120,10 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		return err
 	}
 	if err = m.serveAdmission(running, fail); err == nil {
-		slog.Info("serving admission", "identity", m.options.Identity, "apis", options.APIs, "metrics", m.options.MetricsAddress, "version", version.String())
+		err = m.watchUpstreams(running, connection, fail)
+	}
+	if err == nil {
+		slog.Info("serving admission", "identity", m.options.Identity, "apis", m.options.APIs, "metrics", m.options.MetricsAddress, "version", version.String())
 		standing, withdraw := context.WithCancel(running)
 		defer withdraw()
 		started()
@@ -169,7 +181,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if err := checkOwnership(ctx, m.cluster, definitions, m.options.Standalone); err != nil {
 		return err
 	}
-	if err := ensureNamespace(ctx, m.cluster, m.options.Namespace); err != nil {
+	if err := ensureNamespace(ctx, m.cluster, m.options.Namespace, m.options.Hub); err != nil {
 		return err
 	}
 	listener, err := m.listenForAdmission(ctx)
@@ -193,7 +205,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 	if m.settings.Fairlead.Visibility {
 		m.visibility = visibility.Serve(m.cluster, m.webhooks)
 	}
-	if m.options.Hub {
+	if m.serves(karmadaAPI) {
 		fleet.Serve(m.cluster, m.options.Fleet, m.webhooks)
 	}
 	m.registrar = webhook.NewRegistrar(m.cluster, m.webhooks, m.options.Namespace, m.options.Standalone, m.options.CertificateSecret)

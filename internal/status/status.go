@@ -47,6 +47,8 @@ type Report struct {
 	Version       string   `json:"version,omitempty"`
 	APIs          []string `json:"apis,omitempty"`
 	Metrics       string   `json:"metrics,omitempty"`
+	// Waiting are the APIs that it would serve too, if they were not their upstreams'.
+	Waiting []string `json:"waiting,omitempty"`
 }
 
 // Err is nil if the leader is ready.

@@ -24,6 +24,11 @@
 - apiGroups: [""]
   resources: [pods, nodes, namespaces, services, replicationcontrollers, persistentvolumes, persistentvolumeclaims, limitranges]
   verbs: [get, list, watch]
+{{- /* These show an upstream that is at work. */}}
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [kruise-manager, volcano, vc-controller-manager, c1f6bfd2.kueue.x-k8s.io]
+  verbs: [get, watch]
 - {apiGroups: [""], resources: [pods/binding, pods/eviction], verbs: [create]}
 - {apiGroups: [""], resources: [pods/status], verbs: [patch, update]}
 - {apiGroups: [""], resources: [pods/finalizers, persistentvolumes, persistentvolumeclaims], verbs: [update]}

@@ -17,7 +17,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {{- include "fairlead.clusterMetadata" (list . "fairlead-agent") | nindent 2 }}
 {{ include "fairlead.binds" (list . "ClusterRole" "fairlead-agent") }}
-{{- if .Values.agent.createSecretsNamespace }}
+{{- if and .Values.agent.createSecretsNamespace (not (has "kruise" (default (list) .Values.takeover))) }}
 ---
 apiVersion: v1
 kind: Namespace

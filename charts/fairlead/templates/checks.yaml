@@ -1,6 +1,7 @@
 {{- $kruise := and (has "kruise" .Values.apis) (not .Values.hub.enabled) }}
 {{- $kueue := and (has "kueue" .Values.apis) (not .Values.hub.enabled) }}
 {{- if not (or .Values.apis .Values.hub.enabled .Values.pull.cluster) }}{{ fail "apis: name at least one of kruise, volcano and kueue" }}{{ end }}
+{{- range .Values.takeover }}{{ if or $.Values.hub.enabled (not (has . $.Values.apis)) }}{{ fail (printf "takeover: the %s API is not on" .) }}{{ end }}{{ end }}
 {{- if and .Values.agent.enabled (not $kruise) }}{{ fail "agent.enabled: the agent serves the kruise API, which is not on" }}{{ end }}
 {{- if and .Values.kruise.gates (not $kruise) }}{{ fail "kruise.gates: the kruise API is not on" }}{{ end }}
 {{- if and .Values.kueue.config (not $kueue) }}{{ fail "kueue.config: the kueue API is not on" }}{{ end }}

@@ -1,5 +1,8 @@
 {{- if and .Values.crds.install (include "fairlead.serves" .) (not .Values.standalone) }}
-{{- range append (splitList " " (include "fairlead.definitions" .)) "files/questions.yaml" }}
+{{- $apis := .Values.apis }}
+{{- range .Values.takeover }}{{ $apis = without $apis . }}{{ end }}
+{{- $own := dict "Files" .Files "Values" (dict "apis" $apis "hub" .Values.hub) }}
+{{- range append (compact (splitList " " (include "fairlead.definitions" $own))) "files/questions.yaml" }}
 {{- $crd := $.Files.Get . | fromYaml }}
 {{- $_ := set $crd.metadata "labels" (dict "app.kubernetes.io/part-of" "fairlead") }}
 {{- $_ = set $crd.metadata "annotations" (include "fairlead.keep" $ | fromYaml) }}

@@ -54,6 +54,9 @@ spec:
             {{- else }}
             - --apis={{ sortAlpha .Values.apis | join "," }}
             {{- end }}
+            {{- with .Values.takeover }}
+            - --takeover={{ sortAlpha . | join "," }}
+            {{- end }}
             {{- range $gate, $on := .Values.kruise.gates }}
             - {{ printf "--kruise-gates=%s=%t" $gate $on | quote }}
             {{- end }}

@@ -16,9 +16,9 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-// finalizer keeps a job with a time to live until its slot is in the stored
+// Finalizer keeps a job with a time to live until its slot is in the stored
 // status. Without it, a job could end and vanish during a crash, and be run again.
-const finalizer = "fairlead.dev/record-slot"
+const Finalizer = "fairlead.dev/record-slot"
 
 var ownerKind = v1beta1.SchemeGroupVersion.WithKind("AdvancedCronJob")
 
@@ -113,7 +113,7 @@ func watch[T kube.Object](c *kube.Cluster, wake func(kube.Key), k *kind[T]) make
 	orphans := kube.NewController(c, "advancedcronjobs-orphaned-"+k.store.Name(), 1, func(ctx context.Context, key kube.Key) error {
 		if job, exists := k.store.Get(key); exists {
 			if _, owned := ownerOf(job); !owned {
-				return k.store.SetFinalizer(ctx, job, finalizer, false)
+				return k.store.SetFinalizer(ctx, job, Finalizer, false)
 			}
 		}
 		return nil
@@ -125,7 +125,7 @@ func watch[T kube.Object](c *kube.Cluster, wake func(kube.Key), k *kind[T]) make
 				continue
 			} else if key, owned := ownerOf(job); owned {
 				wake(key)
-			} else if slices.Contains(job.GetFinalizers(), finalizer) {
+			} else if slices.Contains(job.GetFinalizers(), Finalizer) {
 				orphans.Enqueue(kube.KeyOf(job))
 			}
 		}
@@ -143,7 +143,7 @@ func (k *kind[T]) named(owner kube.Key) (children []child) {
 		children = append(children, child{
 			Object: job, kind: k.gvk, ended: ended, succeeded: succeeded, leaving: k.store.Deleting(job),
 			remove:  func(ctx context.Context) error { return k.store.Delete(ctx, job) },
-			release: func(ctx context.Context) error { return k.store.SetFinalizer(ctx, job, finalizer, false) },
+			release: func(ctx context.Context) error { return k.store.SetFinalizer(ctx, job, Finalizer, false) },
 		})
 	}
 	return children
@@ -160,7 +160,7 @@ func (k *kind[T]) start(ctx context.Context, owner *cronJob, slot time.Time, rep
 	job.SetAnnotations(labels.Merge(job.GetAnnotations(), labels.Set{v1beta1.ScheduledAtAnnotation: slot.UTC().Format(time.RFC3339)}))
 	job.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(owner, ownerKind)})
 	if k.expires(job) {
-		job.SetFinalizers([]string{finalizer})
+		job.SetFinalizers([]string{Finalizer})
 	}
 	if len(replaced) > 0 {
 		if err := k.store.Rehearse(ctx, job); err != nil {

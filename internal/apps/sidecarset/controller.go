@@ -73,7 +73,7 @@ func Setup(cluster *kube.Cluster, s settings.Settings) {
 		})
 	})
 	kube.Watch[*appsv1.ControllerRevision](cluster).OnChange(func(old, current *appsv1.ControllerRevision) {
-		if current == nil && old.Namespace == s.Namespace && old.Labels[setNameLabel] != "" {
+		if current == nil && old.Namespace == s.Namespace && old.Labels[NameLabel] != "" {
 			c.forEach(func(w *work) bool {
 				w.recount = w.recount || w.status.LatestRevision == old.Name
 				return w.recount

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	setNameLabel  = "kruise.io/sidecarset-name"
+	// NameLabel is on the revisions of a set.
+	NameLabel     = "kruise.io/sidecarset-name"
 	maxCollisions = 100
 )
 
@@ -82,7 +83,7 @@ func (all *catalog) newRevision(s *set, number int64) (*appsv1.ControllerRevisio
 	}}
 	metav1.SetMetaDataAnnotation(&r.ObjectMeta, hashKey, s.latest.hash)
 	metav1.SetMetaDataAnnotation(&r.ObjectMeta, hashWithoutImageKey, s.latest.hashWithoutImage)
-	metav1.SetMetaDataLabel(&r.ObjectMeta, setNameLabel, s.Name)
+	metav1.SetMetaDataLabel(&r.ObjectMeta, NameLabel, s.Name)
 	labelVersion(r, s)
 	return r, err
 }

@@ -48,7 +48,7 @@ func discover(c *kube.Cluster) {
 	})
 	outdated := func() { controller.EnqueueAfter(kube.Key{}, kube.ReportDelay) }
 	configmap.Follow(c, configmap.Source[layouts]{
-		Name: "volcano-controller-configmap", Key: "volcano-controller.conf", Parse: parseSources,
+		Name: ConfigMap, Key: Key, Parse: parseSources,
 		Apply: func(l layouts) {
 			current.Store(&l)
 			outdated()

@@ -12,6 +12,18 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+// Where discovery is configured.
+const (
+	ConfigMap = "volcano-controller-configmap"
+	Key       = "volcano-controller.conf"
+)
+
+// CheckSources says what is wrong with a configuration.
+func CheckSources(text string) error {
+	_, err := parseSources(text)
+	return err
+}
+
 const (
 	labelSource = "label"
 	maxLevels   = 16

@@ -1,0 +1,135 @@
+package handover
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/queueing/config"
+	"fairlead.dev/fairlead/internal/queueing/validation"
+)
+
+const (
+	multiKueueClusters = "multikueueclusters.kueue.x-k8s.io"
+	workloads          = "workloads.kueue.x-k8s.io"
+)
+
+var kueue = dialect{
+	webhooks: []string{"mclusterqueue.kb.io", "vclusterqueue.kb.io"},
+	hooks:    func(_ *Handover, c *kube.Cluster) ([]webhook.Hook, error) { return validation.Hooks(c), nil },
+	survey:   surveyKueue,
+	prepare:  loosenGroups,
+	takeOver: func(ctx context.Context, h *Handover) error {
+		return h.copyKubeconfigs(ctx, h.record.Home, h.Namespace)
+	},
+	handBack: func(ctx context.Context, h *Handover) error {
+		return h.copyKubeconfigs(ctx, h.Namespace, h.record.Home)
+	},
+	differences: []difference{
+		{multiKueueClusters, "spec.clusterSource.clusterProfileRef", nil, Refused, "give it a kubeConfig"},
+		{multiKueueClusters, "spec.clusterSource.kubeConfig.locationType", []string{"Path"}, Differs, "the file must be in Fairlead's pods too"},
+	},
+	losses: []difference{
+		{workloads, "metadata.ownerReferences[*].apiVersion", []string{"batch.volcano.sh/v1alpha1", "apps.kruise.io/v1beta1"}, Refused, "Kueue does not queue this kind of owner"},
+	},
+}
+
+// surveyKueue makes one Configuration of Kueue's file, its gates and its namespace.
+func surveyKueue(ctx context.Context, h *Handover) error {
+	manager := h.programOf("kueue")
+	if manager == nil {
+		h.note(Differs, "Kueue", "", "its Deployment was not found, so its Configuration cannot be judged or carried over: give Fairlead the file with --config")
+		return nil
+	}
+	source, text, err := h.mounted(ctx, manager, "config")
+	if err != nil {
+		return err
+	}
+	subject := manager.String()
+	if text != "" {
+		subject = "ConfigMap " + source.String()
+	}
+	var file map[string]any
+	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
+		h.noteErrors(Blocks, subject, err)
+		return nil
+	} else if file == nil {
+		file = map[string]any{"apiVersion": "config.kueue.x-k8s.io/v1beta2", "kind": "Configuration"}
+	}
+	file["namespace"] = cmp.Or[any](file["namespace"], manager.Namespace)
+	gates := manager.gates()
+	for _, name := range slices.Sorted(maps.Keys(gates)) {
+		h.noteErrors(Blocks, subject, unstructured.SetNestedField(file, gates[name], "featureGates", name))
+	}
+	whole, err := yaml.Marshal(file)
+	if err != nil {
+		return err
+	}
+	settings, err := config.Parse(whole)
+	if err != nil {
+		h.noteErrors(Blocks, subject, err)
+		return nil
+	}
+	h.carried = string(whole)
+	for _, name := range settings.Unneeded {
+		h.note(Differs, subject, name, "Fairlead has no need of it")
+	}
+	if !settings.Fairlead.Visibility && slices.ContainsFunc(h.record.Registrations, func(obj *kube.Unstructured) bool { return obj.GetKind() == apiServices.Kind }) {
+		h.note(Differs, subject, "fairlead.visibility", "the visibility API is served only if this is set")
+	}
+	return nil
+}
+
+// loosenGroups leaves the Workload of a StatefulSet's or LeaderWorkerSet's pods without a controller.
+// Kueue takes one that has a controller for another job's, and deletes the pods.
+func loosenGroups(ctx context.Context, h *Handover) error {
+	if h.objects == nil {
+		return nil // an earlier run got further
+	}
+	client := kube.ClientOf(h.cluster, resourceOf(h.stored[workloads]))
+	all, err := client.FetchAll(ctx, "", metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	return kube.Each(ctx, all, func(ctx context.Context, workload *kube.Unstructured) error {
+		if metav1.GetControllerOf(workload) == nil || workload.GetAnnotations()["kueue.x-k8s.io/is-group-workload"] != "true" {
+			return nil
+		}
+		return change(ctx, client, kube.KeyOf(workload), func(workload *kube.Unstructured) {
+			owners := workload.GetOwnerReferences()
+			for i := range owners {
+				owners[i].Controller = nil
+			}
+			workload.SetOwnerReferences(owners)
+		})
+	})
+}
+
+// copyKubeconfigs copies MultiKueue's credentials, which each side reads from its own namespace.
+func (h *Handover) copyKubeconfigs(ctx context.Context, from, to string) error {
+	for _, worker := range h.objects[multiKueueClusters] {
+		source, _, _ := unstructured.NestedStringMap(worker.Object, "spec", "clusterSource", "kubeConfig")
+		if source["location"] == "" || source["locationType"] == "Path" {
+			continue
+		}
+		secret, err := h.secrets().Fetch(ctx, from, source["location"])
+		if err == nil {
+			err = h.ensureNamespace(ctx, to)
+		}
+		if err == nil {
+			err = put(ctx, h.secrets(), kube.Key{Namespace: to, Name: secret.Name}, func(twin *corev1.Secret) { twin.Data = secret.Data })
+		}
+		if kube.UnlessGone(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

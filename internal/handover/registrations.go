@@ -1,0 +1,115 @@
+package handover
+
+import (
+	"context"
+	"slices"
+
+	registration "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
+
+	"fairlead.dev/fairlead/internal/handover/upstream"
+	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+)
+
+// A registration has the API server call one of the upstream's programs. One
+// that outlives its program refuses requests, or holds up namespaces' deletion.
+var (
+	apiServices   = kube.ResourceOf(aggregation.SchemeGroupVersion.WithKind("APIService"))
+	registrations = []kube.Resource{
+		kube.ResourceOf(registration.SchemeGroupVersion.WithKind("MutatingWebhookConfiguration")),
+		kube.ResourceOf(registration.SchemeGroupVersion.WithKind("ValidatingWebhookConfiguration")),
+		apiServices,
+	}
+)
+
+// findRegistrations adds to the record those that exist now.
+func (h *Handover) findRegistrations(ctx context.Context) error {
+	for _, resource := range registrations {
+		all, err := kube.ClientOf(h.cluster, resource).FetchAll(ctx, "", metav1.ListOptions{})
+		if err != nil {
+			return err
+		}
+		for _, obj := range all {
+			obj.SetGroupVersionKind(resource.GroupVersionKind)
+			if theirs, err := h.isTheirs(obj); err != nil {
+				return err
+			} else if theirs {
+				h.record.Registrations = append(slices.DeleteFunc(h.record.Registrations, func(known *kube.Unstructured) bool {
+					return known.GetKind() == obj.GetKind() && known.GetName() == obj.GetName()
+				}), portable(obj))
+			}
+		}
+	}
+	return nil
+}
+
+func (h *Handover) isTheirs(obj *kube.Unstructured) (bool, error) {
+	if obj.GetKind() == apiServices.Kind {
+		service, _, _ := unstructured.NestedString(obj.Object, "spec", "service", "name")
+		return service != "" && service != webhook.ServiceName && obj.GetName() != searchAPI &&
+			(h.system.Owns(obj.GetName()) || slices.ContainsFunc(h.system.Programs, func(p upstream.Program) bool { return p.Image == service })), nil
+	}
+	// Both kinds of configuration have the fields that matter here.
+	var configuration registration.ValidatingWebhookConfiguration
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &configuration); err != nil || obj.GetName() == webhook.ConfigurationName {
+		return false, err
+	}
+	// A policy engine may watch the same kinds, but it does not name its webhooks as the upstream does.
+	return slices.ContainsFunc(configuration.Webhooks, func(hook registration.ValidatingWebhook) bool {
+		return slices.Contains(h.dialect.webhooks, hook.Name) || h.system.Owns(hook.Name) && slices.ContainsFunc(hook.Rules, func(rule registration.RuleWithOperations) bool {
+			return slices.ContainsFunc(h.ours, func(crd *definition) bool { return slices.Contains(rule.APIGroups, crd.Spec.Group) })
+		})
+	}), nil
+}
+
+// portable strips what the API server sets.
+func portable(obj *kube.Unstructured) *kube.Unstructured {
+	obj = obj.DeepCopy()
+	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
+		unstructured.RemoveNestedField(obj.Object, "metadata", name)
+	}
+	delete(obj.Object, "status")
+	return obj
+}
+
+func (h *Handover) clientOf(obj *kube.Unstructured) *kube.Client[*kube.Unstructured] {
+	return kube.ClientOf(h.cluster, kube.ResourceOf(obj.GroupVersionKind()))
+}
+
+// withdrawRegistrations leaves an APIService that the manager has made its own.
+func (h *Handover) withdrawRegistrations(ctx context.Context) error {
+	return kube.Each(ctx, h.record.Registrations, func(ctx context.Context, recorded *kube.Unstructured) error {
+		client := h.clientOf(recorded)
+		obj, err := client.Fetch(ctx, "", recorded.GetName())
+		if err != nil {
+			return kube.UnlessGone(err)
+		}
+		if theirs, err := h.isTheirs(obj); err != nil || !theirs {
+			return err
+		}
+		return client.Delete(ctx, obj)
+	})
+}
+
+// restoreRegistrations restores none for programs that are gone, since nothing would ever answer.
+func (h *Handover) restoreRegistrations(ctx context.Context) error {
+	if !h.restartable() {
+		return nil
+	}
+	return kube.Each(ctx, h.record.Registrations, func(ctx context.Context, recorded *kube.Unstructured) error {
+		client := h.clientOf(recorded)
+		_, err := client.Create(ctx, recorded)
+		if !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+		if recorded.GetKind() != apiServices.Kind {
+			return nil
+		}
+		return change(ctx, client, kube.KeyOf(recorded), func(obj *kube.Unstructured) { obj.Object["spec"] = recorded.Object["spec"] })
+	})
+}
