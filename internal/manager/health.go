@@ -84,7 +84,7 @@ func (m *manager) publishHealth() {
 	gauge("fairlead_warnings", "Faults that Fairlead works around.", func() int { return len(m.cluster.Warnings()) })
 	gauge("fairlead_reconcile_stuck", "Objects on which a controller keeps failing.", func() int { return len(m.cluster.Stuck()) })
 	notReady := member.For(m.cluster).NotReady
-	if m.options.Hub { // its pool lacks the pull members
+	if m.serves(karmadaAPI) { // its pool lacks the pull members
 		clusters := kube.Watch[*cluster.Cluster](m.cluster)
 		notReady = func() int { return len(slices.DeleteFunc(clusters.List(), (*cluster.Cluster).Ready)) }
 	}
