@@ -120,7 +120,7 @@ type trip struct {
 
 // concerns spares most objects most rules, without parsing anything.
 func (t *trip) concerns(rule Rule) bool {
-	return rule.always[t.from] || len(t.brought) > 0 ||
+	return rule.always[t.from] || len(t.brought) > 0 || rule.section != "" && bytes.Contains(t.raw, []byte(rule.fields[0][0])) ||
 		slices.ContainsFunc(rule.fields[t.from], func(name string) bool { return bytes.Contains(t.raw, []byte(name)) })
 }
 

@@ -1,6 +1,10 @@
 package convert
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
 
 // Marked makes a rule at "spec" take the old version's one field from the
 // metadata instead. section is "labels" or "annotations", and the field's JSON
@@ -30,8 +34,16 @@ func (t *trip) applyMarked(rule Rule, obj object) error {
 			delete(from, key)
 		}
 	}
+	// In the new version a mark of that key means nothing, so it travels apart from the field.
+	plain := "metadata." + rule.section + "." + key
 	if t.from == 0 {
 		move(marks, spec)
+		if value := t.brought.text(plain); t.brought[plain] != nil && (rule.section != "labels" || len(validation.IsValidLabelValue(value)) == 0) {
+			marks[key] = marshal(value)
+		}
+	} else if value, ok := marks[key]; ok {
+		t.leaving[plain] = value
+		delete(marks, key)
 	}
 	if err := t.apply(rule, spec, "spec."); err != nil {
 		return err
