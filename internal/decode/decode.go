@@ -16,8 +16,10 @@ import (
 	kjson "sigs.k8s.io/json"
 )
 
-// hugeExponent finds quantities such as 1e-999999999, which take minutes to parse.
-var hugeExponent = regexp.MustCompile(`[0-9.][eE][+-]?0*[1-9][0-9]{2,}\s*"?\s*$`)
+// A quantity such as 1e-999999999, or one of a million digits, takes minutes to parse or print.
+const maxDigits = 100
+
+var hugeExponent = regexp.MustCompile(`[eE][+-]?0*[1-9][0-9]{2}`)
 
 // JSON reads raw into obj. A value that does not suit its field is reported
 // as a *field.Error with the field's path.
@@ -40,7 +42,7 @@ func Strict(raw []byte, obj any) (unknown field.ErrorList, err error) {
 }
 
 func decode(raw []byte, obj any, unmarshal func() error) error {
-	if mayHoldHugeExponent(raw) {
+	if mayHoldHugeNumber(raw) {
 		if bad := locate(raw, reflect.TypeOf(obj), nil); bad != nil {
 			return bad
 		}
@@ -54,22 +56,30 @@ func decode(raw []byte, obj any, unmarshal func() error) error {
 	return err
 }
 
-// mayHoldHugeExponent reports whether some JSON value is a number, quoted or
-// not, with an exponent of three digits or more. It spares almost every object
-// the slow walk.
-func mayHoldHugeExponent(raw []byte) bool {
+// mayHoldHugeNumber reports whether raw has too many digits in a row, or a number
+// with an exponent of three digits or more that is no part of a word. It spares
+// almost every object the slow walk.
+func mayHoldHugeNumber(raw []byte) bool {
+	letterAt := func(i int) bool { return i >= 0 && i < len(raw) && 'a' <= raw[i]|0x20 && raw[i]|0x20 <= 'z' }
+	digits := 0
 	for i, b := range raw {
-		if b|0x20 != 'e' || i == 0 || !strings.ContainsRune("0123456789.", rune(raw[i-1])) {
+		if '0' <= b && b <= '9' || b == '.' {
+			if digits++; digits > maxDigits {
+				return true
+			}
 			continue
 		}
-		start, end := i-1, i+1
-		for start > 0 && strings.ContainsRune("0123456789.+- ", rune(raw[start])) {
-			start--
+		start, end := i-digits-1, i+1
+		if digits = 0; b|0x20 != 'e' || letterAt(start) {
+			continue
 		}
-		for end < len(raw) && strings.ContainsRune("0123456789+- ", rune(raw[end])) {
+		for end < len(raw) && strings.IndexByte("0123456789+-", raw[end]) >= 0 {
 			end++
 		}
-		if end-i > 3 && end < len(raw) && (raw[start] == '"' || raw[start] == ':') && strings.ContainsRune(`",}`, rune(raw[end])) {
+		for start >= 0 && strings.IndexByte("0123456789+-", raw[start]) >= 0 {
+			start--
+		}
+		if end-i > 3 && !letterAt(start) && !letterAt(end) {
 			return true
 		}
 	}
@@ -88,6 +98,8 @@ func locate(raw json.RawMessage, t reflect.Type, path *field.Path) *field.Error 
 	switch {
 	case t == reflect.TypeFor[resource.Quantity]() && hugeExponent.Match(raw):
 		return field.Invalid(path, shorten(raw), "the exponent must be between -99 and 99")
+	case t == reflect.TypeFor[resource.Quantity]() && len(raw) > maxDigits:
+		return field.Invalid(path, shorten(raw), fmt.Sprintf("must have fewer than %d digits", maxDigits))
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 	case t.Kind() == reflect.Struct && json.Unmarshal(raw, &members) == nil:
 		return locateInStruct(members, t, path)
