@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -163,9 +164,27 @@ func (c *Client[T]) Take(ctx context.Context, obj T) (bool, error) {
 	return err == nil, err
 }
 
-func (c *Client[T]) remove(ctx context.Context, obj T, preconditions *metav1.Preconditions) error {
+// remove does not leave it open whether obj is going, if a few more calls can tell.
+// What a caller does next, such as deleting a pod's claims, rests on the answer.
+func (c *Client[T]) remove(ctx context.Context, obj T, preconditions *metav1.Preconditions) (err error) {
 	options := &metav1.DeleteOptions{Preconditions: preconditions, PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	return c.send(ctx, "delete", c.named("DELETE", obj).Body(options)).Error()
+	const attempts = 3
+	for attempt := range attempts {
+		if err = c.send(ctx, "delete", c.named("DELETE", obj).Body(options)).Error(); err == nil || attempt == 0 && !unanswered(err) {
+			return err
+		}
+		stored, unread := c.Fetch(ctx, obj.GetNamespace(), obj.GetName())
+		if apierrors.IsNotFound(unread) || unread == nil && (stored.GetUID() != obj.GetUID() || stored.GetDeletionTimestamp() != nil) {
+			return nil
+		}
+	}
+	return err
+}
+
+// unanswered reports whether a write that failed may have been stored all the same.
+func unanswered(err error) bool {
+	_, answered := errors.AsType[*apierrors.StatusError](err)
+	return !answered || apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err)
 }
 
 // Delete is Take for callers that only need the object gone.
