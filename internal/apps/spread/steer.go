@@ -24,7 +24,10 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-var errUncounted = errors.New("its pods have not been counted since it changed")
+var (
+	errUncounted = errors.New("its pods have not been counted since it changed")
+	errHeld      = errors.New("its last places are held for pods that may never be created; try again")
+)
 
 // steering is one new pod's search for a place.
 type steering struct {
@@ -132,10 +135,14 @@ func (s steering) take(ctx context.Context, ws *spread, domains []divide.Domain,
 	}
 	// If the counts leave no need for this pod, it replaces one that they still include.
 	if index != first && (index < 0 || placed >= s.wanted(ws, size)) {
-		if err := s.recount(ctx, ws, version, statuses); err != nil {
+		unborn, err := s.recount(ctx, ws, version, statuses)
+		if err != nil {
 			return -1, err
 		}
-		index, _ = next()
+		// A pod without a subset may land in a full one for good. This may be the retry of one whose creation was lost.
+		if index, _ = next(); index < 0 && unborn > 0 {
+			return -1, errHeld
+		}
 	}
 	if index < 0 || s.DryRun {
 		return index, nil
@@ -172,25 +179,31 @@ func (s steering) wanted(ws *spread, size int) int {
 
 // recount corrects the counts from the API server. It frees no held place of a
 // live pod: the controller, whose cache may lack that pod, would count it nowhere.
-func (s steering) recount(ctx context.Context, ws *spread, version string, statuses []subsetStatus) error {
+// unborn is the number of places that are held for pods which do not exist.
+func (s steering) recount(ctx context.Context, ws *spread, version string, statuses []subsetStatus) (unborn int, err error) {
 	narrowing, _, _ := unstructured.NestedStringMap(s.owner.Object, "spec", "selector", "matchLabels")
 	pods, err := kube.ClientFor[*corev1.Pod](s.cluster).FetchAll(ctx, ws.Namespace, metav1.ListOptions{LabelSelector: labels.Set(narrowing).String()})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for i := range statuses {
 		statuses[i].Replicas = 0
+		unborn += len(statuses[i].CreatingPods)
 	}
 	for _, pod := range pods {
 		index, place := matchOf(ws, pod)
 		if index < 0 || versionOf(pod, version != unversioned) != version {
 			continue
 		}
-		if _, held := statuses[index].CreatingPods[place]; !subset.Live(pod) {
+		_, held := statuses[index].CreatingPods[place]
+		if held {
+			unborn--
+		}
+		if !subset.Live(pod) {
 			delete(statuses[index].CreatingPods, place)
 		} else if !held {
 			statuses[index].Replicas++
 		}
 	}
-	return nil
+	return unborn, nil
 }
