@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 25m
-  build-tags: [browser, realnode, release, tools]
+  build-tags: [browser, planted, realnode, release, tools]
 linters:
   default: standard
   enable:
