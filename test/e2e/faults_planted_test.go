@@ -45,7 +45,7 @@ func plantedDrain(t *testing.T) {
 	const replicas = 4
 	r := newCloneRig(t, fmt.Sprint("replicas: ", replicas))
 	r.MustApply(pubManifest("", pubSelector+"maxUnavailable: 1"))
-	for range 8 {
+	for range 24 {
 		first := r.settled(replicas, replicas)
 		contendedDrain(r.Env, slices.Clone(first))
 		harness.AwaitList(r.Env, "app=web", "to be replaced", func(pods []*corev1.Pod) bool { return len(pods) == replicas && r.survivors(first, pods) == 0 })
