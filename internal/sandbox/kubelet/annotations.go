@@ -37,7 +37,7 @@ const (
 	// Failing, on a Pod, lists the probes and hooks that fail in it, by their own
 	// name or their container's, with commas. A preStop hook is named preStop.
 	Failing = prefix + "failing"
-	// StopCode is what a Pod's containers exit with when the agent stops them.
+	// StopCode is what a Pod's containers exit with when the agent stops them or it is deleted.
 	StopCode = prefix + "stop-code"
 	// PullFor is how long a Node takes to pull an image.
 	PullFor = prefix + "pull-for"
@@ -79,13 +79,23 @@ func scriptOf(pod *corev1.Pod, name string, kind role) (script, error) {
 	if err != nil {
 		return script{runFor: forever}, err
 	}
-	key := pick(ExitCode)
-	text, set := pod.Annotations[key]
-	code, err := strconv.ParseUint(text, 10, 8)
-	if set && err != nil {
-		return script{runFor: forever}, fmt.Errorf("annotation %s: %q is not a number from 0 to 255", key, text)
+	code, err := exitCode(pod, pick(ExitCode), 0)
+	if err != nil {
+		return script{runFor: forever}, err
 	}
-	return script{runFor, int32(code)}, nil
+	return script{runFor, code}, nil
+}
+
+func exitCode(pod *corev1.Pod, key string, fallback int32) (int32, error) {
+	text, set := pod.Annotations[key]
+	if !set {
+		return fallback, nil
+	}
+	code, err := strconv.ParseUint(text, 10, 8)
+	if err != nil {
+		return fallback, fmt.Errorf("annotation %s: %q is not a number from 0 to 255", key, text)
+	}
+	return int32(code), nil
 }
 
 func duration(obj metav1.Object, key string, fallback time.Duration) (time.Duration, error) {

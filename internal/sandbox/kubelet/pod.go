@@ -1,6 +1,7 @@
 package kubelet
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -138,8 +139,10 @@ func (s *step) phase() corev1.PodPhase {
 // terminate ends a deleted pod. As on a real node, it reaches a final phase
 // before it disappears.
 func (s *step) terminate() {
-	var takes, grace time.Duration
-	takes, s.problem = duration(s.pod, StopFor, 0)
+	var grace time.Duration
+	takes, badTime := duration(s.pod, StopFor, 0)
+	code, badCode := exitCode(s.pod, StopCode, exitTerminated)
+	s.problem = cmp.Or(badTime, badCode)
 	if seconds := s.pod.DeletionGracePeriodSeconds; seconds != nil {
 		grace = time.Duration(*seconds) * time.Second
 	}
@@ -148,17 +151,18 @@ func (s *step) terminate() {
 		return
 	}
 	if takes > grace {
-		s.stop(exitKilled)
-	} else {
-		s.stop(exitTerminated)
+		code = exitKilled
 	}
-	s.status.Phase = corev1.PodFailed
+	s.stop(code)
+	if s.status.Phase = s.phase(); s.status.Phase != corev1.PodSucceeded {
+		s.status.Phase = corev1.PodFailed
+	}
 }
 
-func (s *step) stop(exitCode int32) {
+func (s *step) stop(code int32) {
 	for _, c := range s.containers {
 		if c.status.State.Running != nil {
-			c.exit(exitCode, s.now)
+			c.exit(code, s.now)
 		}
 	}
 }

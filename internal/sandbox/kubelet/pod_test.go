@@ -70,3 +70,23 @@ func TestOneWritePerTransition(t *testing.T) {
 		})
 	}
 }
+
+func TestADeletedPodEndsAsItsContainersDo(t *testing.T) {
+	start := time.Unix(1_800_000_000, 0)
+	for name, c := range map[string]struct {
+		annotations map[string]string
+		want        corev1.PodPhase
+	}{
+		"by the signal":         {nil, corev1.PodFailed},
+		"cleanly":               {map[string]string{StopCode: "0"}, corev1.PodSucceeded},
+		"too slowly":            {map[string]string{StopCode: "0", StopFor: "1m"}, corev1.PodFailed},
+		"before it has started": {map[string]string{StopCode: "0", Pending: "true"}, corev1.PodFailed},
+	} {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Annotations: c.annotations}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "app"}}}}
+		writesOf(t, pod, start, 0)
+		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = new(metav1.NewTime(start.Add(30*time.Second))), new(int64(30))
+		if writesOf(t, pod, start, time.Minute); pod.Status.Phase != c.want {
+			t.Errorf("stopped %s, it is %s, want %s", name, pod.Status.Phase, c.want)
+		}
+	}
+}

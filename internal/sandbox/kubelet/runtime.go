@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -127,11 +126,9 @@ func (r nodeRuntime) Stop(ctx context.Context, target agent.Container, _ time.Du
 		if !running {
 			return err
 		}
-		var code uint64
-		if text, set := now.Pod.Annotations[StopCode]; set {
-			if code, err = strconv.ParseUint(text, 10, 8); err != nil {
-				return fmt.Errorf("annotation %s: %q is not a number from 0 to 255", StopCode, text)
-			}
+		code, err := exitCode(now.Pod, StopCode, 0)
+		if err != nil {
+			return err
 		}
 		pod := now.Pod.DeepCopy()
 		s := &step{pod: pod, now: time.Now()}
@@ -139,9 +136,9 @@ func (r nodeRuntime) Stop(ctx context.Context, target agent.Container, _ time.Du
 			if c.spec.Name != target.Spec.Name {
 				continue
 			}
-			c.exit(int32(code), s.now)
+			c.exit(code, s.now)
 			c.status.Ready = false
-			if pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod) && podutil.ContainerShouldRestart(*c.spec, pod.Spec, int32(code)) {
+			if pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod) && podutil.ContainerShouldRestart(*c.spec, pod.Spec, code) {
 				c.status.LastTerminationState = c.status.State
 				s.start(c)
 			}
