@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,6 +37,11 @@ func take[T any](f fields, key string, value T) T {
 	raw, set := f.left[key]
 	if delete(f.left, key); !set {
 		return value
+	}
+	// Charts quote their values, and Volcano reads "true" as true.
+	var quoted string
+	if reflect.TypeFor[T]().Kind() != reflect.String && json.Unmarshal(raw, &quoted) == nil {
+		raw = json.RawMessage(strings.ToLower(quoted))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()

@@ -63,6 +63,16 @@ tiers:
 	}
 }
 
+func TestArgumentsMayBeQuoted(t *testing.T) {
+	const text = `
+actions: allocate, preempt
+configurations: [{name: preempt, arguments: {allowWholeBundle: 'False', maxDomains: '3'}}]
+tiers: [{plugins: [{name: overcommit, arguments: {overcommit-factor: '1.5'}}, {name: predicates, arguments: {predicate.NodePortsEnable: 'true'}}]}]`
+	if quoted, plain := mustParse(t, text), mustParse(t, strings.ReplaceAll(text, "'", "")); !reflect.DeepEqual(quoted, plain) {
+		t.Errorf("got %+v, want %+v", quoted, plain)
+	}
+}
+
 func TestRefusalsNameTheField(t *testing.T) {
 	plugin := func(entries string) string {
 		return "actions: allocate, preempt, reclaim\ntiers: [{plugins: [{name: proportion}, " + entries + "]}]"
