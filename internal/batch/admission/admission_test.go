@@ -124,7 +124,10 @@ func TestPodGroup(t *testing.T) {
 }
 
 func TestQueue(t *testing.T) {
-	const root = `metadata: {name: root}`
+	const root, weights = `metadata: {name: root}`, "metadata.annotations[volcano.sh/hierarchy-weights]"
+	weighted := func(weights string) string {
+		return `metadata: {annotations: {volcano.sh/hierarchy: root/a, volcano.sh/hierarchy-weights: "` + weights + `"}}`
+	}
 	expectAll(t, hooks.queue, []change{
 		{"in order", "", `spec: {guarantee: {resource: {cpu: 1}}, deserved: {cpu: 1000m, memory: 1Gi}, capability: {cpu: 2}}`, ""},
 		{"stored and never read", "", `spec: {type: t, extendClusters: [{name: c}], reclaimable: false, dequeueStrategy: fifo, affinity: {}}`, ""},
@@ -134,6 +137,10 @@ func TestQueue(t *testing.T) {
 		{"negative", "", `spec: {capability: {cpu: -1}}`, "spec.capability[cpu]"},
 		{"claimed devices", "", `spec: {capability: {deviceclass/gpu: 1}}`, "spec.capability[deviceclass/gpu]"},
 		{"affinity", "", `spec: {affinity: {nodeGroupAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [a]}}}`, ""},
+		{"a weighted path", "", weighted("1/2.5"), ""},
+		{"too few weights", "", weighted("1"), weights},
+		{"a weight that is none", "", weighted("1/0"), weights},
+		{"bad weights as found", weighted("x"), weighted("x"), ""},
 		{"root with a parent", root, root + "\nspec: {parent: root}", "spec.parent"},
 		{"root's resources", root, root + "\nspec: {capability: {cpu: 1}}", "spec.capability"},
 		{"root's resources as found", root + "\nspec: {capability: {cpu: 1}}", root + "\nspec: {capability: {cpu: 1}, weight: 2}", ""},

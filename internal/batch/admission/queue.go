@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -40,6 +41,7 @@ func (a admitter) queue(ctx context.Context, request webhook.Request[*scheduling
 		checkQueueResources(spec.Deserved, deservedPath),
 		checkQueueResources(spec.Guarantee.Resource, guaranteePath),
 		checkAmountsInOrder(spec),
+		checkWeightedPath(queue, request.Old),
 	); len(problems) > 0 {
 		return problems, nil
 	}
@@ -84,4 +86,21 @@ func checkAmountsInOrder(spec *schedulingv1beta1.QueueSpec) (problems field.Erro
 		}
 	}
 	return problems
+}
+
+// checkWeightedPath keeps a Queue one that Volcano would take too. Fairlead reads neither annotation.
+func checkWeightedPath(queue, old *schedulingv1beta1.Queue) field.ErrorList {
+	const pathKey, weightsKey = schedulingv1beta1.KeyPrefix + "hierarchy", schedulingv1beta1.KeyPrefix + "hierarchy-weights"
+	path, weights := queue.Annotations[pathKey], queue.Annotations[weightsKey]
+	if path+weights == "" || old != nil && old.Annotations[pathKey] == path && old.Annotations[weightsKey] == weights {
+		return nil
+	}
+	bad := func(weight string) bool {
+		n, err := strconv.ParseFloat(weight, 64)
+		return err != nil || n <= 0
+	}
+	if each := strings.Split(weights, "/"); len(each) != strings.Count(path, "/")+1 || slices.ContainsFunc(each, bad) {
+		return field.ErrorList{field.Invalid(metadataPath.Child("annotations").Key(weightsKey), weights, "must have one positive number for each step of "+pathKey+", with slashes between")}
+	}
+	return nil
 }
