@@ -197,6 +197,12 @@ func quotaShares(r quotaRig) {
 	r.awaitMetrics(
 		`kueue_cohort_weighted_share{cohort="$NS-side",replica_role="leader"} 250`,
 		`kueue_cluster_queue_resource_usage{cluster_queue="$NS-a",cohort="$NS-top",flavor="$NS-any",replica_role="leader",resource="cpu"} 2`,
+		`kueue_cluster_queue_borrowing_limit{cluster_queue="$NS-a",cohort="$NS-top",flavor="$NS-any",replica_role="leader",resource="cpu"} +Inf`,
+		`kueue_cluster_queue_resource_pending{cluster_queue="$NS-a",replica_role="leader",resource="cpu"} 2`,
+		`kueue_cluster_queue_resource_pending{cluster_queue="$NS-b",replica_role="leader",resource="cpu"} 0`,
+		`kueue_cohort_subtree_quota{cohort="$NS-top",flavor="$NS-any",replica_role="leader",resource="cpu"} 4`,
+		`kueue_cohort_subtree_resource_reservations{cohort="$NS-side",flavor="$NS-any",replica_role="leader",resource="cpu"} 2`,
+		`kueue_cohort_subtree_admitted_active_workloads{cohort="$NS-top",replica_role="leader"} 2`,
 	)
 	r.wantUntouched("older", "fair")
 }

@@ -33,6 +33,8 @@ func TestQuotaFreedByPreemptionIsHeldForThePreemptor(t *testing.T) {
 	r.awaitMetrics(
 		`kueue_preempted_workloads_total{preempting_cluster_queue="$NS-owner",reason="InCohortReclamation",replica_role="leader"} 2`,
 		`kueue_evicted_workloads_total{cluster_queue="$NS-guest",priority_class="",reason="Preempted",replica_role="leader",underlying_cause=""} 2`,
+		`kueue_evicted_workloads_once_total{cluster_queue="$NS-guest",priority_class="",reason="Preempted",replica_role="leader",underlying_cause=""} 2`,
+		`kueue_workload_eviction_latency_seconds_count{cluster_queue="$NS-guest",reason="Preempted",replica_role="leader"} 2`,
 	)
 
 	r.finish("claim")

@@ -135,6 +135,15 @@ func (n *Node) Capacity(cell Cell) int64 { return n.at(cell).capacity }
 // Quota returns what the node's subtree owns and may use without borrowing.
 func (n *Node) Quota(cell Cell) int64 { return n.at(cell).subtree }
 
+// Quotas yields Quota for each cell in which there is some.
+func (n *Node) Quotas(yield func(CellName, int64) bool) {
+	for cell, b := range n.cells {
+		if b.subtree > 0 && !yield(n.forest.Name(Cell(cell)), b.subtree) {
+			return
+		}
+	}
+}
+
 // Unused returns Quota less usage. It is negative for a node that borrows.
 func (n *Node) Unused(cell Cell) int64 { return n.at(cell).subtree - n.at(cell).usage }
 

@@ -63,9 +63,18 @@ func (c *core) announce(old, wl *kueue.Workload) {
 		c.cluster.Warn(wl, reason, "Deactivating it: "+target.Message)
 	}
 	if evicted := became(kueue.WorkloadEvicted); evicted != nil && state.Reserved(old) {
-		reason, cause := lastEviction(old, wl, evicted)
-		c.metrics.evicted.count(subject(), reason, cause)
+		s, last := subject(), lastEviction(old, wl, evicted)
+		c.metrics.evicted.count(s, last.Reason, last.UnderlyingCause)
+		if last.Count == 1 {
+			c.metrics.firstEvictions.WithLabelValues(s.queue, s.class, last.Reason, last.UnderlyingCause).Inc()
+		}
+		if ready := state.True(old, kueue.WorkloadPodsReady); ready != nil {
+			c.metrics.readyTime.WithLabelValues(s.queue, last.Reason, last.UnderlyingCause).Observe(time.Since(ready.LastTransitionTime.Time).Seconds())
+		}
 		c.cluster.Note(wl, kueue.EventEvictedDueTo+evicted.Reason, evicted.Message)
+	}
+	if evicted := state.True(wl, kueue.WorkloadEvicted); evicted != nil && state.Reserved(old) && !state.Reserved(wl) {
+		c.metrics.stopTime.WithLabelValues(c.queueOf(old), evicted.Reason).Observe(since(kueue.WorkloadEvicted).Seconds())
 	}
 	if preempted := became(kueue.WorkloadPreempted); preempted != nil {
 		c.cluster.Note(wl, kueue.ReasonPreempted, preempted.Message)
@@ -78,7 +87,7 @@ func (c *core) announce(old, wl *kueue.Workload) {
 }
 
 // lastEviction finds the count that has risen, since the condition does not show the cause.
-func lastEviction(old, wl *kueue.Workload, evicted *metav1.Condition) (reason, cause string) {
+func lastEviction(old, wl *kueue.Workload, evicted *metav1.Condition) kueue.EvictionCount {
 	before := map[kueue.EvictionCount]bool{}
 	if old.Status.SchedulingStats != nil {
 		for _, count := range old.Status.SchedulingStats.Evictions {
@@ -88,9 +97,9 @@ func lastEviction(old, wl *kueue.Workload, evicted *metav1.Condition) (reason, c
 	if wl.Status.SchedulingStats != nil {
 		for _, count := range wl.Status.SchedulingStats.Evictions {
 			if !before[count] {
-				return count.Reason, count.UnderlyingCause
+				return count
 			}
 		}
 	}
-	return evicted.Reason, ""
+	return kueue.EvictionCount{Reason: evicted.Reason}
 }

@@ -1,14 +1,22 @@
 package core
 
 import (
+	"iter"
+	"maps"
+	"math"
+	"runtime"
+
 	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/quota"
+	"fairlead.dev/fairlead/internal/engine/schedule/admission"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/scheduler"
+	"fairlead.dev/fairlead/internal/version"
 )
 
 // gauges reads the engine at each scrape, so that admission pays nothing for them.
@@ -46,10 +54,16 @@ var (
 	queueShare     = gauge("cluster_queue_weighted_share", shareHelp, queueLabel, "cohort")
 	cohortPlace    = gauge("cohort_info", placeHelp, "cohort", "parent_cohort", "root_cohort")
 	cohortShare    = gauge("cohort_weighted_share", shareHelp, "cohort")
+	buildInfo      = gauge("build_info", "1, with the version of Fairlead.", "git_version", "go_version", "compiler", "platform")
 
+	cohortAdmitted    = gauge("cohort_subtree_admitted_active_workloads", admittedHelp, "cohort")
+	cohortQuota       = gauge("cohort_subtree_quota", "The cohort's own quota and what its members lend.", "cohort", "flavor", "resource")
+	cohortReservation = gauge("cohort_subtree_resource_reservations", reservationHelp, "cohort", "flavor", "resource")
+
+	queueBacklog     = gauge("cluster_queue_resource_pending", "What the waiting Workloads ask for.", queueLabel, "resource")
 	queueNominal     = quotaGauge("nominal_quota", "Quota that the queue owns.")
-	queueBorrowing   = quotaGauge("borrowing_limit", "The most that the queue may borrow, if that is limited.")
-	queueLending     = quotaGauge("lending_limit", "The most that the queue lends, if that is limited.")
+	queueBorrowing   = quotaGauge("borrowing_limit", "The most that the queue may borrow.")
+	queueLending     = quotaGauge("lending_limit", "The most that the queue lends.")
 	queueReservation = quotaGauge("resource_reservation", reservationHelp)
 	queueUsage       = quotaGauge("resource_usage", usageHelp)
 
@@ -68,19 +82,18 @@ func (gauges) Describe(chan<- *prometheus.Desc) {}
 // Collect sends only once it has let go of the scheduler.
 func (g gauges) Collect(out chan<- prometheus.Metric) {
 	var r readings
+	r.add(buildInfo, 1, version.String(), runtime.Version(), runtime.Compiler, runtime.GOOS+"/"+runtime.GOARCH)
 	g.scheduler.View(func(s scheduler.State) {
-		cohorts := map[*quota.Node]bool{}
+		below := map[*quota.Node][]admission.Tally{}
 		for _, v := range g.verdicts {
-			g.readQueue(&r, s, v.queue)
+			tally := s.Workloads.Tally(v.queue.Name)
+			g.readQueue(&r, s, v.queue, tally)
 			for n := s.Workloads.Node(v.queue.Name).Parent; n != nil; n = n.Parent {
-				cohorts[n] = true
+				below[n] = append(below[n], tally)
 			}
 		}
-		for n := range cohorts {
-			parent, root := place(n)
-			if r.add(cohortPlace, 1, n.Name, parent, root); g.config.FairSharing != nil {
-				r.add(cohortShare, n.Share(), n.Name)
-			}
+		for n, queues := range below {
+			g.readCohort(&r, s, n, queues)
 		}
 		for _, lq := range g.localQueues.List() {
 			if g.metrics.locals.Matches(labels.Set(lq.Labels)) {
@@ -123,9 +136,29 @@ func place(n *quota.Node) (parent, root string) {
 	return parent, root
 }
 
-func (g gauges) readQueue(r *readings, s scheduler.State, cq *kueue.ClusterQueue) {
+func (g gauges) readCohort(r *readings, s scheduler.State, n *quota.Node, queues []admission.Tally) {
+	parent, root := place(n)
+	if r.add(cohortPlace, 1, n.Name, parent, root); g.config.FairSharing != nil {
+		r.add(cohortShare, n.Share(), n.Name)
+	}
+	admitted, reserved := 0, map[quota.CellName]int64{}
+	for _, tally := range queues {
+		admitted += tally.Admitted
+		for at, amount := range tally.Reserved {
+			reserved[at] += amount
+		}
+	}
+	r.add(cohortAdmitted, float64(admitted), n.Name)
+	for gauge, amounts := range map[*prometheus.Desc]iter.Seq2[quota.CellName, int64]{cohortQuota: n.Quotas, cohortReservation: maps.All(reserved)} {
+		for at, amount := range amounts {
+			r.add(gauge, float64(amount)/perUnit(at.Resource), n.Name, at.Flavor, s.Space.Name(at.Resource))
+		}
+	}
+}
+
+func (g gauges) readQueue(r *readings, s scheduler.State, cq *kueue.ClusterQueue, tally admission.Tally) {
 	name, cohort := cq.Name, cq.Spec.CohortName
-	tally, node, a := s.Workloads.Tally(name), s.Workloads.Node(name), g.activity(s, name)
+	node, a := s.Workloads.Node(name), g.activity(s, name)
 	r.add(queuePending, float64(tally.Pending-tally.Inadmissible), name, "active")
 	r.add(queuePending, float64(tally.Inadmissible), name, "inadmissible")
 	r.add(queueReserving, float64(tally.Reserving), name)
@@ -141,14 +174,21 @@ func (g gauges) readQueue(r *readings, s scheduler.State, cq *kueue.ClusterQueue
 	if !g.config.Metrics.EnableClusterQueueResources {
 		return
 	}
+	backlog, told := s.Workloads.Backlog(name), map[corev1.ResourceName]bool{}
 	for flavor, q := range quotas(cq.Spec.ResourceGroups) {
 		at, labels := cell(s.Space, flavor, q.Name), []string{cohort, name, flavor, string(q.Name)}
+		if !told[q.Name] {
+			told[q.Name] = true
+			r.add(queueBacklog, float64(backlog.At(at.Resource))/perUnit(at.Resource), name, string(q.Name))
+		}
 		r.add(queueReservation, float64(tally.Reserved[at])/perUnit(at.Resource), labels...)
 		r.add(queueUsage, float64(tally.Used[at])/perUnit(at.Resource), labels...)
 		for gauge, amount := range map[*prometheus.Desc]*resource.Quantity{queueNominal: &q.NominalQuota, queueBorrowing: q.BorrowingLimit, queueLending: q.LendingLimit} {
+			value := math.Inf(1)
 			if amount != nil {
-				r.add(gauge, amount.AsApproximateFloat64(), labels...)
+				value = amount.AsApproximateFloat64()
 			}
+			r.add(gauge, value, labels...)
 		}
 	}
 }

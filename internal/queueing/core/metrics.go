@@ -21,8 +21,8 @@ type metrics struct {
 	reserved, admitted, finished, evicted                            counters
 	reservationWait, admissionWait, checksWait, readyWait, startWait histograms
 
-	preemptions, replaced, attempts *prometheus.CounterVec
-	attemptTime                     *prometheus.HistogramVec
+	preemptions, replaced, attempts, firstEvictions *prometheus.CounterVec
+	attemptTime, readyTime, stopTime                *prometheus.HistogramVec
 
 	perQueue, perLocalQueue []*prometheus.MetricVec
 }
@@ -63,12 +63,13 @@ func (c *core) publishMetrics() (err error) {
 		m.perQueue, m.perLocalQueue = append(m.perQueue, pair.queue.MetricVec), append(m.perLocalQueue, pair.local.MetricVec)
 		return pair
 	}
+	buckets := append([]float64{1}, prometheus.ExponentialBuckets(2.5, 2, 13)...)
+	histogram := func(name, help string, labels ...string) *prometheus.HistogramVec {
+		return factory.NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets}, labels)
+	}
 	waits := func(name, help string) histograms {
-		buckets := append([]float64{1}, prometheus.ExponentialBuckets(2.5, 2, 13)...)
-		pair := histograms{
-			factory.NewHistogramVec(prometheus.HistogramOpts{Name: name + "_wait_time_seconds", Help: help, Buckets: buckets}, byQueue),
-			factory.NewHistogramVec(prometheus.HistogramOpts{Name: "local_queue_" + name + "_wait_time_seconds", Help: help, Buckets: buckets}, byLocal),
-		}
+		name += "_wait_time_seconds"
+		pair := histograms{histogram(name, help, byQueue...), histogram("local_queue_"+name, help, byLocal...)}
 		m.perQueue, m.perLocalQueue = append(m.perQueue, pair.queue.MetricVec), append(m.perLocalQueue, pair.local.MetricVec)
 		return pair
 	}
@@ -83,7 +84,10 @@ func (c *core) publishMetrics() (err error) {
 	m.startWait = waits("admitted_until_ready", "From admission to having ready pods.")
 	m.preemptions = counter("preempted_workloads_total", "Preemptions, by the queue that gained.", "preempting_cluster_queue", "reason")
 	m.replaced = counter("replaced_workload_slices_total", "Slices of elastic jobs that a larger one took over from.", queueLabel)
-	m.perQueue = append(m.perQueue, m.replaced.MetricVec)
+	m.firstEvictions = counter("evicted_workloads_once_total", "Workloads evicted, each once for a reason and cause.", queueLabel, "priority_class", "reason", "underlying_cause")
+	m.readyTime = histogram("pods_ready_to_evicted_time_seconds", "From having ready pods to eviction.", queueLabel, "reason", "underlying_cause")
+	m.stopTime = histogram("workload_eviction_latency_seconds", "From eviction to giving up the quota.", queueLabel, "reason")
+	m.perQueue = append(m.perQueue, m.replaced.MetricVec, m.firstEvictions.MetricVec, m.readyTime.MetricVec, m.stopTime.MetricVec)
 	m.attempts = counter("admission_attempts_total", "Workloads that were given quota, or a new reason to wait.", "result")
 	m.attemptTime = factory.NewHistogramVec(prometheus.HistogramOpts{Name: "admission_attempt_duration_seconds", Help: "Time of a pass that decided on some Workload."}, []string{"result"})
 

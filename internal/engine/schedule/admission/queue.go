@@ -224,6 +224,22 @@ func (e *Engine) Tally(queue string) (tally Tally) {
 	return tally
 }
 
+// Backlog sums what a queue's waiting workloads ask for, at their full counts.
+func (e *Engine) Backlog(queue string) (asked vector.Vector) {
+	if q := e.queues[queue]; q != nil {
+		for w := range q.members {
+			if w.spec.Reservation != nil {
+				continue
+			}
+			for _, set := range w.spec.PodSets {
+				asked.Add(set.Request, int64(set.Count))
+				asked.Set(vector.Pods, asked.At(vector.Pods)+int64(set.Count))
+			}
+		}
+	}
+	return asked
+}
+
 // Node returns a queue's place in its tree, for its share and whether it is cyclic, or nil.
 func (e *Engine) Node(queue string) *quota.Node {
 	if q := e.queues[queue]; q != nil {
