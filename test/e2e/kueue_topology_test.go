@@ -149,7 +149,7 @@ func TestTopologyReplacesFailedNodes(t *testing.T) {
 		}
 	}
 	wl := r.awaitWorkload("j", "to have another node", func(wl *kueue.Workload) bool {
-		return r.lots(wl) == "[{2 2} {1 2}]" && len(wl.Status.UnhealthyNodes) == 0
+		return r.lots(wl) == "[{1 2} {2 2}]" && len(wl.Status.UnhealthyNodes) == 0
 	})
 	r.wantUntouched(wl.Name)
 

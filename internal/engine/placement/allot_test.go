@@ -199,7 +199,22 @@ func TestReplaceMatchesBruteForce(t *testing.T) {
 			return
 		}
 		after := ranked(replaced[0])
-		if !y.allows(d, after) || !slices.EqualFunc(fixed, after, func(want, got string) bool { return want == "" || want == got }) {
+		size := d.Count
+		if n := len(d.Slices); n > 0 {
+			size = d.Slices[n-1].Size
+		}
+		// Each survivor is still in its slice. A leader, which comes last, is a slice of its own.
+		slice := func(rank int) int { return rank/size + rank/d.Count*len(after) }
+		places, kept := map[[2]string]int{}, true
+		for rank, leaf := range after {
+			places[[2]string{fmt.Sprint(slice(rank)), leaf}]++
+		}
+		for rank, leaf := range fixed {
+			at := [2]string{fmt.Sprint(slice(rank)), leaf}
+			places[at]--
+			kept = kept && (leaf == "" || places[at] >= 0)
+		}
+		if !y.allows(d, after) || len(after) != len(before) || !kept {
 			t.Fatalf("%+v on %v without %s became %v", d, before, failed, after)
 		}
 	})

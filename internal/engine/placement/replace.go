@@ -2,12 +2,13 @@ package placement
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
 // Replace finds other room for the pods that allotments have in a failed leaf,
-// within their demands' bounds and as near the rest as it can. Every pod keeps
-// its rank, so a leaf may come to be listed twice. It promises nothing.
+// within their demands' bounds and as near the rest as it can. Every slice keeps
+// its ranks, so a leaf may come to be listed twice. It promises nothing.
 func (o *Overlay) Replace(demands []Demand, allotments []Allotment, failed string) ([]Allotment, bool) {
 	o.refresh()
 	// The site may not have heard of the failure yet.
@@ -79,15 +80,43 @@ func (o *Overlay) mend(a *Allotment, d Demand, lots []Lot, failed string, anchor
 		r.lots, a.seats = filled.Lots, append(a.seats, filled.seats...)
 	}
 	for _, r := range runs {
-		for _, next := range r.lots {
-			if last := len(mended) - 1; last >= 0 && mended[last].Leaf == next.Leaf {
-				mended[last].Count += next.Count
+		mended = append(mended, r.lots...)
+	}
+	return d.tidy(mended), true
+}
+
+// tidy puts the leaves of each narrowest slice, or of all the pods, in the site's
+// order. No rank leaves its slice, so a pod that is made again breaks no bound.
+func (d Demand) tidy(lots []Lot) (tidied []Lot) {
+	size := math.MaxInt
+	if n := len(d.Slices); n > 0 {
+		size = d.Slices[n-1].Size
+	}
+	position := func(lot Lot) int {
+		if leaf := d.Site.leaves[lot.Leaf]; leaf != nil {
+			return leaf.index
+		}
+		return -1
+	}
+	for lots = slices.Clone(lots); len(lots) > 0; {
+		var slice []Lot
+		for left := size; left > 0 && len(lots) > 0; {
+			n := min(left, lots[0].Count)
+			slice, left = append(slice, Lot{lots[0].Leaf, n}), left-n
+			if lots[0].Count -= n; lots[0].Count == 0 {
+				lots = lots[1:]
+			}
+		}
+		slices.SortStableFunc(slice, func(a, b Lot) int { return cmp.Compare(position(a), position(b)) })
+		for _, next := range slice {
+			if last := len(tidied) - 1; last >= 0 && tidied[last].Leaf == next.Leaf {
+				tidied[last].Count += next.Count
 			} else {
-				mended = append(mended, next)
+				tidied = append(tidied, next)
 			}
 		}
 	}
-	return mended, true
+	return tidied
 }
 
 // run is the pods of some ranks. Until it has lots, they need room in whole
