@@ -207,6 +207,7 @@ func TestGatedStatefulSetIsOneWorkload(t *testing.T) {
 	r.MustApply(gatePod("urgent", gateUrgent, "", gateContainers(1)))
 	r.awaitPods("urgent")
 	r.awaitMix("app=db", 0, 1)
+	harness.Await(r.Env, "db-0", "to show where it waits", func(pod *corev1.Pod) bool { return !gatePassed(pod) && pod.Labels[kueue.QueueNameLabel] != "" })
 	r.Exit("urgent", 0)
 	r.awaitMix("app=db", 3, 0)
 

@@ -49,7 +49,7 @@ func (s *step) apply(ctx context.Context) error {
 	} else if s.sets != nil {
 		failure = s.blocking(s.create(ctx))
 	}
-	return errors.Join(failure, s.blocking(s.launch(ctx)), s.halt(ctx), s.trim(ctx), kube.Each(ctx, s.release, s.releasePod))
+	return errors.Join(failure, s.blocking(s.launch(ctx)), kube.Each(ctx, s.relabel, s.showQueue), s.halt(ctx), s.trim(ctx), kube.Each(ctx, s.release, s.releasePod))
 }
 
 // blocking turns a missing class or flavor into a wait for it.

@@ -121,6 +121,10 @@ func (d *decision) withWorkload() {
 	if current && state.MayRun(d.wl) && !state.Away(d.wl) {
 		d.fill()
 	}
+	// Only once the wait is on record, since pods that start are labelled by that write.
+	if current && d.form == replica && state.False(d.wl, kueue.WorkloadQuotaReserved) != nil {
+		d.relabel = d.pods.where(func(t trait) bool { return t.stage == waiting && t.terms.queue != d.wl.Spec.QueueName }).list()
+	}
 	if d.form == group {
 		d.releaseAll(d.pods.where(spent))
 	}

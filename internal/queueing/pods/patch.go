@@ -76,6 +76,12 @@ func (c *controller) stopPod(ctx context.Context, pod *corev1.Pod, reason, messa
 	return c.pods.Delete(ctx, pod)
 }
 
+func (s *step) showQueue(ctx context.Context, pod *corev1.Pod) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"labels":{%q:%q}}}`, pod.UID, kueue.QueueNameLabel, s.workload.Spec.QueueName)
+	_, err := s.controller.pods.Patch(kube.InLane(ctx, kube.Background), pod, types.MergePatchType, patch)
+	return kube.UnlessGone(err)
+}
+
 func (c *controller) releasePod(ctx context.Context, pod *corev1.Pod) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"$deleteFromPrimitiveList/finalizers":[%q]}}`, pod.UID, kueue.PodFinalizer)
 	_, err := c.pods.Patch(ctx, pod, types.StrategicMergePatchType, patch)

@@ -55,6 +55,8 @@ type plan struct {
 	unpin, discard bool
 
 	start []launch
+	// relabel is for a replica's pods that wait, and do not show in which queue.
+	relabel []*corev1.Pod
 	// stop is for pods to mark as evicted and delete, remove for pods just to delete.
 	stop, remove            []*corev1.Pod
 	stopReason, stopMessage string
