@@ -60,6 +60,7 @@ func TestJobPolicyEvents(t *testing.T) {
 			r.awaitRunning(3, 0)
 			c.provoke(r)
 			r.want("the reason", r.awaitPhase(c.phase).Status.State.Reason, c.reason)
+			awaitEventSaying(r.Env, "ExecuteAction", c.reason)
 			if _, left := r.podUIDs()["w-1"]; left {
 				t.Error("an unfinished pod is left")
 			}

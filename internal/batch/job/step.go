@@ -116,6 +116,9 @@ func (c *controller) commit(ctx context.Context, r *record, state lifecycle.Stat
 		if state.Command != nil || entered.Phase == batchv1alpha1.JobCompleting {
 			announce = c.cluster.Note
 		}
+		if plan.ByPolicy {
+			entered.Reason, entered.Message = "ExecuteAction", fmt.Sprintf("%s (%s)", entered.Message, entered.Reason)
+		}
 		announce(job, entered.Reason, entered.Message)
 	}
 	if pod := plan.Rejected; pod != nil {

@@ -48,6 +48,8 @@ type Plan struct {
 	Binding bool
 	// Announce means that the reason and message in Status deserve an Event.
 	Announce bool
+	// ByPolicy means that one of the Job's policies took the action.
+	ByPolicy bool
 	// Rejected is one of the rejected pods that Status writes off, if any.
 	Rejected *corev1.Pod
 	// Ignored says why the Command has no effect.

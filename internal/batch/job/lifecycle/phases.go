@@ -62,7 +62,7 @@ func (d *decision) advance() {
 	case d.Command != nil:
 		d.obey()
 	case d.active():
-		if !d.enforcePolicies() {
+		if d.plan.ByPolicy = d.enforcePolicies(); !d.plan.ByPolicy {
 			d.conclude()
 		}
 	case d.outOfRetries():
