@@ -30,13 +30,17 @@ var Conversions = []convert.Group{conversion.Group}
 
 // Hooks declares admission, which every replica serves. namespace is the manager's own.
 func Hooks(c *kube.Cluster, rules *claim.Rules, namespace string) []webhook.Hook {
-	return slices.Concat(
+	hooks := slices.Concat(
 		validation.Hooks(c),
 		[]webhook.Hook{rules.Hook()},
 		jobs.Hooks(c, rules),
 		pods.Hooks(c, rules),
 		multikueue.Hooks(c, namespace),
 	)
+	for i := range hooks {
+		hooks[i].Forbids = true // as Kueue does
+	}
+	return hooks
 }
 
 // Lead declares the controllers.

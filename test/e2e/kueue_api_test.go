@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/state"
 	"fairlead.dev/fairlead/test/harness"
 )
@@ -91,6 +93,9 @@ func TestKueueRefusalsNameTheField(t *testing.T) {
 		{"Workload", "priorityClassRef: {group: kueue.x-k8s.io, kind: WorkloadPriorityClass, name: a}", "spec.priority: Required"},
 	} {
 		apiRefused(t, e.Apply(apiObject("v1beta2", c.kind, "$NS", c.spec)), c.want)
+	}
+	if err := e.Apply(apiObject("v1beta2", "ClusterQueue", "$NS", apiQuota("nominalQuota: -1"))); !apierrors.IsForbidden(err) || len(webhook.Causes(err)) != 1 {
+		t.Errorf("got %v, want a 403 with its cause", err)
 	}
 }
 

@@ -3,13 +3,11 @@ package united
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -17,6 +15,7 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/owners"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 )
 
 // rehearse has the workloads checked by their own kinds' rules, in dry runs: the
@@ -45,10 +44,7 @@ func rehearse(ctx context.Context, c *kube.Cluster, ud *united, template workloa
 		}
 		err = request.Param("dryRun", metav1.DryRunAll).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Do(ctx).Error()
 		// Any other refusal, such as a quota's, may pass. The controller reports it for as long as it lasts.
-		if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) && refusal.ErrStatus.Details != nil {
-			return refusal.ErrStatus.Details.Causes, nil
-		}
-		return nil, nil
+		return webhook.Causes(err), nil
 	}
 	blame := func(causes []metav1.StatusCause, at func(string) *field.Path) (problems field.ErrorList) {
 		for _, cause := range causes {

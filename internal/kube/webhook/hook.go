@@ -65,6 +65,8 @@ type Hook struct {
 	Once bool
 	// Guarded makes it answer the API server alone, so that it can trust Request.User.
 	Guarded bool
+	// Forbids makes its problems a 403 and not a 422, for an API whose clients expect that.
+	Forbids bool
 
 	resources  []kube.Resource
 	operations []registration.OperationType

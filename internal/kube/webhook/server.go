@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	admissionv1 "k8s.io/api/admission/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // maxReview is room for two objects of the largest size that the API server takes.
@@ -104,6 +105,9 @@ func (h Hook) serve(w http.ResponseWriter, r *http.Request) {
 		refusal, ok := errors.AsType[*apierrors.StatusError](err)
 		if !ok {
 			refusal = apierrors.NewInternalError(err)
+		}
+		if h.Forbids && apierrors.IsInvalid(refusal) {
+			refusal.ErrStatus.Code, refusal.ErrStatus.Reason = http.StatusForbidden, metav1.StatusReasonForbidden
 		}
 		response.Result, outcome = &refusal.ErrStatus, "refused"
 		if apierrors.IsServiceUnavailable(refusal) {
