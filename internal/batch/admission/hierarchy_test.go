@@ -53,6 +53,7 @@ func TestHyperNode(t *testing.T) {
 		{"no selector", "", member("type: Node"), "spec.members[0].selector"},
 		{"two selectors", "", member("type: Node, selector: {exactMatch: {name: a}, labelMatch: {}}"), "spec.members[0].selector"},
 		{"HyperNodes by pattern", "", member("type: HyperNode, selector: {regexMatch: {pattern: a}}"), "spec.members[0].selector"},
+		{"a name that no node can have", "", member("type: Node, selector: {exactMatch: {name: Node_1}}"), "spec.members[0].selector.exactMatch.name"},
 		{"bad pattern", "", bad, "spec.members[0].selector.regexMatch.pattern"},
 		{"bad pattern as found", bad, bad, ""},
 	})

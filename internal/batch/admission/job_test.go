@@ -95,6 +95,7 @@ func TestNewJob(t *testing.T) {
 		{"unknown iteration", withTask("dependsOn: {iteration: some}"), "spec.tasks[0].dependsOn.iteration"},
 
 		{"volumes", beside("volumes: [{mountPath: /a, volumeClaimName: a}, {mountPath: /b, " + claim + "}]"), ""},
+		{"a colon in a mount path", beside(`volumes: [{mountPath: "/a:ro", volumeClaimName: a}]`), "spec.volumes[0].mountPath"},
 		{"neither claim", beside("volumes: [{mountPath: /a}]"), "spec.volumes[0].volumeClaimName"},
 		{"both claims", beside("volumes: [{mountPath: /a, volumeClaimName: a, " + claim + "}]"), "spec.volumes[0].volumeClaimName"},
 		{"mountPath twice", beside("volumes: [{mountPath: /a, volumeClaimName: a}, {mountPath: /a, volumeClaimName: b}]"), "spec.volumes[1].mountPath"},

@@ -1,6 +1,8 @@
 package admission
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,6 +17,8 @@ func checkVolumes(volumes []batchv1alpha1.VolumeSpec) (problems field.ErrorList)
 		path := volumesPath.Index(i)
 		if volume.MountPath == "" {
 			problems = append(problems, field.Required(path.Child("mountPath"), ""))
+		} else if strings.Contains(volume.MountPath, ":") {
+			problems = append(problems, field.Invalid(path.Child("mountPath"), volume.MountPath, "must not contain a colon"))
 		} else if mounts.Has(volume.MountPath) {
 			problems = append(problems, field.Duplicate(path.Child("mountPath"), volume.MountPath))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -44,6 +45,9 @@ func compile(member topologyv1alpha1.MemberSpec, position int) (compiled selecto
 		problem = field.Required(path, "set exactly one of exactMatch, regexMatch and labelMatch")
 	case s.ExactMatch != nil:
 		compiled.name = s.ExactMatch.Name
+		if complaints := content.IsDNS1123Subdomain(compiled.name); len(complaints) > 0 {
+			problem = field.Invalid(path.Child("exactMatch", "name"), compiled.name, complaints[0])
+		}
 	case member.Type == topologyv1alpha1.MemberTypeHyperNode:
 		problem = field.Forbidden(path, "HyperNodes are selected by exactMatch only")
 	case s.LabelMatch != nil:

@@ -13,7 +13,7 @@ import (
 
 func TestValidate(t *testing.T) {
 	for _, c := range []struct{ name, plugins, want string }{
-		{"j", `{env: [], svc: [""], ssh: ["--ssh-port", "2222"], mpi: [--master=boss], pytorch: [], hcclrank: []}`, ""},
+		{"j", `{env: [], svc: [""], ssh: ["--no-root", "--ssh-port", "2222"], mpi: [--master=boss], pytorch: [], hcclrank: []}`, ""},
 		{"j", `{spark: []}`, `spec.plugins[spark]: Unsupported value`},
 		{"j", `{svc: [--publish]}`, `spec.plugins[svc]: Invalid value: flag provided but not defined: -publish`},
 		{"j", `{pytorch: [port=1]}`, `"port=1" is not of the form --flag=value`},

@@ -25,6 +25,7 @@ type keyPair struct{ private, public []byte }
 func ssh(job *batchv1alpha1.Job, flags *flag.FlagSet) plugin {
 	folder := flags.String("ssh-key-file-path", rootsKeyFolder, "")
 	private, public := flags.String("ssh-private-key", "", ""), flags.String("ssh-public-key", "", "")
+	flags.Bool("no-root", false, "") // older manifests still pass it, and Volcano no longer reads it
 	port := portFlag(flags, "ssh-port", 22)
 	const suffix = "-ssh"
 	name := job.Name + suffix
