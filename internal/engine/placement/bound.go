@@ -80,18 +80,19 @@ func (r *rooms) best(a *Ask) (best *Domain, fit int, short *Shape) {
 
 // sites yields the domains within top in which to try the ask, and how to tour
 // each. Those with room for all of its pods come before those with room for
-// just the minimum; then lower tiers, then tighter fits.
+// just the minimum; then lower tiers, then tighter fits, then fuller domains.
 func (c *Cluster) sites(a *Ask, top *Domain, yield func(*Domain, [][]*Node) bool) {
 	t := a.Bound.Topology
 	rooms := c.rooms(t, top, slotsNow)
 	main, all := a.mainPart()
-	sums := rooms.of(main)
+	sums, loads := rooms.of(main), t.Sum(top, main.load)
 	domains := slices.DeleteFunc(a.Bound.allowed(top), func(d *Domain) bool {
 		fit, _ := rooms.fit(a, d)
 		return fit < a.Need
 	})
 	slices.SortStableFunc(domains, func(x, y *Domain) int {
-		return cmp.Or(cmp.Compare(min(sums[y.index]/all, 1), min(sums[x.index]/all, 1)), cmp.Compare(x.Tier, y.Tier), cmp.Compare(sums[x.index], sums[y.index]))
+		return cmp.Or(cmp.Compare(min(sums[y.index]/all, 1), min(sums[x.index]/all, 1)), cmp.Compare(x.Tier, y.Tier),
+			cmp.Compare(sums[x.index], sums[y.index]), cmp.Compare(loads[y.index], loads[x.index]))
 	})
 	// However many small domains fail, the ones around them are still tried.
 	perTier := map[int]int{}
@@ -100,6 +101,19 @@ func (c *Cluster) sites(a *Ask, top *Domain, yield func(*Domain, [][]*Node) bool
 			return
 		}
 	}
+}
+
+// load is how full n is of what the shape requests, in thousandths of each resource.
+func (s *Shape) load(n *Node) (load int) {
+	if len(n.pods) == 0 {
+		return 0
+	}
+	for d := range s.Request.All {
+		if all := n.allocatable.At(d); all > 0 {
+			load += int(1000 * float64(n.used.At(d)) / float64(all))
+		}
+	}
+	return load
 }
 
 // mainPart returns the shape that most of the ask's pods have, and how many do.
