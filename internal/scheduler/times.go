@@ -51,6 +51,8 @@ func describeTimes(spec *schedule.PodSpec, pod *corev1.Pod) {
 		case "ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "CloneSet", "Node":
 			spec.Lasting = true
 		}
+	} else if !spec.Ours {
+		spec.Lasting = pod.Spec.RestartPolicy == corev1.RestartPolicyAlways && spec.RunTime == 0
 	}
 	if claimant, text, found := strings.Cut(pod.Annotations[BackfilledAnnotation], " "); found {
 		if until, err := time.Parse(time.RFC3339, text); err == nil {

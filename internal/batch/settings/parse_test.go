@@ -63,6 +63,14 @@ tiers:
 	}
 }
 
+func TestGangLimitsPreemptionToTheMinimum(t *testing.T) {
+	for plugin, want := range map[string]bool{"{name: gang}": true, "{name: gang, enableJobStarving: false}": false, "{name: priority}": false} {
+		if got := mustParse(t, "actions: allocate, preempt\ntiers: [{plugins: ["+plugin+"]}]").Policy(vector.NewSpace()).MinimumOnly; got != want {
+			t.Errorf("with %s it is %v", plugin, got)
+		}
+	}
+}
+
 func TestArgumentsMayBeQuoted(t *testing.T) {
 	const text = `
 actions: allocate, preempt

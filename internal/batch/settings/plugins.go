@@ -82,9 +82,7 @@ func (p *parser) gang(entry, _ fields) {
 	p.order(entry, schedule.MinimumFirst)
 	entry.always("gangs and subgroups start whole or not at all",
 		"enableJobReady", "enableJobPipelined", "enabledSubJobReady", "enabledSubJobPipelined", "enabledSubJobOrder")
-	if p.policy.Preempt || p.policy.Reclaim {
-		entry.always("a gang below its minimum may always evict", "enableJobStarving")
-	}
+	p.policy.MinimumOnly = entry.on("enableJobStarving") && p.policy.Preempt
 }
 
 func (p *parser) drf(entry, _ fields) {

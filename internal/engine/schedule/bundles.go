@@ -39,7 +39,7 @@ const ownQueue = 1 << 16
 func (e *Engine) preemptable(g *Gang, ask *placement.Ask) (bundles []*bundle) {
 	like := bundle{ground: Preempted, distance: ownQueue}
 	for victim := range g.queue.gangs {
-		if victim.spec.Priority < g.spec.Priority {
+		if victim.spec.Priority < g.spec.Priority && e.mayPreemptOthers(g) {
 			bundles = e.bundle(bundles, victim, g, like, nil)
 		}
 	}

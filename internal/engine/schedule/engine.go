@@ -40,6 +40,7 @@ type Engine struct {
 
 	restricted map[string]struct{}
 	classes    map[string]classInUse
+	squatters  squatters
 	measured   []string // the classes by which the restricted nodes were last judged
 
 	claims     []*claim
@@ -73,6 +74,7 @@ type news struct {
 func New(policy Policy) *Engine {
 	e := &Engine{
 		pool: quota.NewPool(), restricted: map[string]struct{}{}, classes: map[string]classInUse{},
+		squatters:  squatters{byNode: map[string]vector.Vector{}},
 		backfilled: map[string]map[*Pod]struct{}{}, leaving: map[*Pod]struct{}{}, debts: map[string]int{},
 		budgetsOf: func(string) []Budget { return nil },
 		nodes:     placement.NewCluster(policy.Scoring),

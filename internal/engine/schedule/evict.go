@@ -89,12 +89,14 @@ func (e *Engine) mayReclaim(from, claimant *queue, owed []vector.Dim) bool {
 		slices.ContainsFunc(owed, func(d vector.Dim) bool { return from.account.Excess(d, claimant.account, e.policy.Ancestors) > 0 })
 }
 
+func (e *Engine) mayPreemptOthers(g *Gang) bool { return !e.policy.MinimumOnly || !g.rank.whole }
+
 // mightEvict is a quick test for whether g has anyone to evict.
 func (e *Engine) mightEvict(g *Gang, least vector.Vector) bool {
 	if g.spec.NeverEvicts || g.spec.Prepaid {
 		return false
 	}
-	if e.policy.Preempt && (g.mixed && g.live() > 0 || len(g.queue.usedBelow(g.spec.Priority)) > 0) {
+	if e.policy.Preempt && (g.mixed && g.live() > 0 || e.mayPreemptOthers(g) && len(g.queue.usedBelow(g.spec.Priority)) > 0) {
 		return true
 	}
 	if owed := e.owedTo(g, least); len(owed) > 0 {

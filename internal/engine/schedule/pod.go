@@ -204,6 +204,7 @@ func (e *Engine) regroup(p *Pod, spec PodSpec) {
 
 func (e *Engine) index(p *Pod, sign int) {
 	e.countClass(p.spec, sign)
+	e.countSquatter(p.spec, int64(sign))
 	member := func(set map[*Pod]struct{}) {
 		if sign > 0 {
 			set[p] = struct{}{}

@@ -21,6 +21,8 @@ type Policy struct {
 	// Preempt evicts lower priorities of the same queue, and of the same gang.
 	// Reclaim evicts from other queues that have more than they deserve.
 	Preempt, Reclaim bool
+	// MinimumOnly keeps a gang that has its minimum from preempting other gangs.
+	MinimumOnly bool
 	// WholeGangs lets either evict a whole gang when spare pods are not enough.
 	WholeGangs bool
 	// MaxDomains is how many domains to compare, for a gang with a hard bound.

@@ -23,7 +23,7 @@ import (
 
 // TestScenarios runs the files in testdata; -rewrite updates their results.
 //
-// A block is "new [preempt] [reclaim] [capacity] [spares-only]" (an empty cluster)
+// A block is "new [preempt] [reclaim] [capacity] [spares-only] [minimum-only]" (an empty cluster)
 // or "then", followed by lines of:
 //
 //	nodes PREFIX count RESOURCES        makes PREFIX1, PREFIX2...
@@ -34,7 +34,7 @@ import (
 //	          unit=SIZE units=MIN unit-tier=N]
 //	pods GANG count [role= priority= on=NODE-PREFIX runs= protected port] RESOURCES
 //	job NAME count ... RESOURCES        a gang that makes its pods once admitted
-//	other NODE RESOURCES                a pod that belongs to no gang
+//	other NODE [lasting] RESOURCES      a pod that belongs to no gang
 //	finish GANG | delete GANG | lose POD
 //	refuse POD | allow POD              whether its binding fails
 //	budget GANG allowed=
@@ -51,6 +51,7 @@ func TestScenarios(t *testing.T) {
 			if d.Cmd == "new" {
 				policy := schedule.DefaultPolicy()
 				policy.Preempt, policy.Reclaim, policy.WholeGangs = d.HasArg("preempt"), d.HasArg("reclaim"), !d.HasArg("spares-only")
+				policy.MinimumOnly = d.HasArg("minimum-only")
 				if d.HasArg("capacity") {
 					policy.Sharing = quota.Capacity
 				}
@@ -155,7 +156,7 @@ func (w *world) do(t *testing.T, words []string) {
 		w.setGang(name, o, o.int("min", count), needs)
 		w.onAdmit[name] = func() { w.addPods(name, count, o) }
 	case "other":
-		w.set("other-"+name, schedule.PodSpec{Shape: w.shape(o), State: schedule.Running, Node: name})
+		w.set("other-"+name, schedule.PodSpec{Shape: w.shape(o), State: schedule.Running, Node: name, Lasting: slices.Contains(words, "lasting")})
 	case "finish", "delete":
 		for id, spec := range w.pods {
 			if spec.State = schedule.Succeeded; spec.Gang == name && words[0] == "finish" {

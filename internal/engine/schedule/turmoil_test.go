@@ -71,6 +71,7 @@ func oneIn(t *rapid.T, n int) bool { return between(t, 1, n) == n }
 func (m *turmoil) configure(t *rapid.T) {
 	m.policy = schedule.DefaultPolicy()
 	m.policy.Preempt, m.policy.Reclaim, m.policy.Sharing = !oneIn(t, 3), !oneIn(t, 3), quota.Sharing(between(t, 0, 1))
+	m.policy.MinimumOnly = oneIn(t, 2)
 	m.policy.Reserve, m.policy.WholeGangs, m.policy.Ancestors = !oneIn(t, 5), !oneIn(t, 5), between(t, 0, 1)
 	t.Logf("%+v", m.policy)
 	m.each(func(e *schedule.Engine) { e.Configure(m.policy) })
