@@ -91,6 +91,15 @@ func TestGatedPodFollowsItsQueueAndAdoptsAWorkload(t *testing.T) {
 	r.wantUntouched("built")
 }
 
+func TestGatedPodOfAnotherControllerIsQueuedLater(t *testing.T) {
+	r := parallelGateRig(t, 1)
+	r.MustApply(gatePod("held", "", "~/pod-suspending-parent: other", "schedulingGates: [{name: ~/admission}]", gateContainers(1)))
+	r.Must(harness.Update(r.Env, "held", func(pod *corev1.Pod) {
+		pod.Labels = map[string]string{kueue.QueueNameLabel: "q", kueue.ManagedLabel: "true"}
+	}))
+	r.awaitPods("held")
+}
+
 func TestGatedPodThatContradictsACheckFailsToStart(t *testing.T) {
 	r := parallelGateRig(t, 1)
 	check := r.global("outside")

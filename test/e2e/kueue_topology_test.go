@@ -188,6 +188,9 @@ func TestTopologyForQueuedPods(t *testing.T) {
 	for _, index := range []int{3, 1, 0, 2} {
 		r.MustApply(gatePod(fmt.Sprint("p", 3-index), fmt.Sprintf("~/queue-name: q, ~/pod-group-name: g, ~/pod-group-pod-index: '%d'", index),
 			"~/pod-group-total-count: '4', "+rackRequired, gateContainers(1)))
+		if index == 3 {
+			harness.Await(r.Env, "p0", "to have both gates", func(pod *corev1.Pod) bool { return len(pod.Spec.SchedulingGates) == 2 })
+		}
 	}
 	r.awaitRanks("", kueue.PodGroupPodIndexLabel, 1, 1, 2, 2)
 	for _, pod := range harness.List[*corev1.Pod](r.Env) {

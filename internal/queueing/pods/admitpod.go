@@ -16,6 +16,7 @@ import (
 
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/engine/workload"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/queueing/claim"
@@ -123,6 +124,10 @@ func (a podAdmission) admit(ctx context.Context, request webhook.Request[*corev1
 	if !gated(pod) {
 		pod.Spec.SchedulingGates = append(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: kueue.AdmissionGate})
 	}
+	// One write lifts both. Kueue, were it to take the pod back, would give no domain to one without this gate.
+	if placed := (corev1.PodSchedulingGate{Name: kueue.TopologyGate}); topology.Request(pod.Annotations, workload.Ranks{}) != nil && !slices.Contains(pod.Spec.SchedulingGates, placed) {
+		pod.Spec.SchedulingGates = append(pod.Spec.SchedulingGates, placed)
+	}
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, kueue.RoleHashAnnotation, roleOf(pod))
 	if label := pod.Annotations[kueue.PodGroupPodIndexLabelAnnotation]; label != "" {
 		pod.Labels = labels.Merge(pod.Labels, labels.Set{kueue.PodGroupPodIndexLabel: pod.Labels[label]})
@@ -144,10 +149,14 @@ func (a podAdmission) admitChange(ctx context.Context, old, pod *corev1.Pod) (pr
 		forbid(owner == nil, claim.LabelPath(kueue.QueueNameLabel), "a pod can join a queue only when it is created")
 		return problems, err
 	}
-	problems = checkPod(pod)
 	if !managed(old) {
-		return problems, nil
+		// Another controller made it with the gate and no queue, so this hook may not have seen it.
+		if managed(pod) && gated(pod) {
+			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, kueue.RoleHashAnnotation, roleOf(pod))
+		}
+		return checkPod(pod), nil
 	}
+	problems = checkPod(pod)
 	same := func(key string) bool { return old.Annotations[key] == pod.Annotations[key] }
 	forbid(gated(old) && !gated(pod), field.NewPath("spec", "schedulingGates"), kueue.AdmissionGate+" is lifted when the pod's Workload is admitted")
 	forbid(!managed(pod), claim.LabelPath(kueue.ManagedLabel), "cannot be removed")
