@@ -203,13 +203,13 @@ func (g gauges) readLocalQueue(r *readings, s scheduler.State, lq *kueue.LocalQu
 	}
 	r.add(localPending, float64(tally.Pending-tally.Inadmissible), name, namespace, "active")
 	r.add(localPending, float64(tally.Inadmissible), name, namespace, "inadmissible")
-	r.add(localReserving, float64(tally.Reserving), name, namespace)
-	r.add(localAdmitted, float64(tally.Admitted), name, namespace)
 	r.add(localStatus, flag(active), name, namespace, "True")
 	r.add(localStatus, flag(!active), name, namespace, "False")
 	if cq == nil {
 		return
 	}
+	r.add(localReserving, float64(tally.Reserving), name, namespace)
+	r.add(localAdmitted, float64(tally.Admitted), name, namespace)
 	for flavor, q := range quotas(cq.Spec.ResourceGroups) {
 		at := cell(s.Space, flavor, q.Name)
 		r.add(localReservation, float64(tally.Reserved[at])/perUnit(at.Resource), name, namespace, flavor, string(q.Name))

@@ -130,6 +130,7 @@ func (v *view) podSets() []kueue.PodSet {
 			delete(own.Labels, key)
 		}
 		own.Store(&sets[i].Template)
+		claim.DropRepeatedEnv(&sets[i].Template.Spec)
 	}
 	return sets
 }

@@ -9,6 +9,7 @@ import (
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
+	"fairlead.dev/fairlead/internal/queueing/claim"
 	"fairlead.dev/fairlead/internal/queueing/topology"
 )
 
@@ -23,6 +24,7 @@ func podSetFrom(name string, count int32, template *corev1.PodTemplateSpec, inde
 		TopologyRequest: topology.Request(template.Annotations, workload.Ranks{IndexLabel: indexLabel}),
 	}
 	set.Template.Spec.SchedulingGates = slices.DeleteFunc(set.Template.Spec.SchedulingGates, ownGate)
+	claim.DropRepeatedEnv(&set.Template.Spec)
 	return set
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -169,7 +170,7 @@ func (l *leader) page(queue kube.Key, offset, limit int) (items []Pending, exist
 		if queue.Namespace == "" || local == queue {
 			if offset--; offset < 0 {
 				items = append(items, Pending{
-					ObjectMeta: metav1.ObjectMeta{Name: wl.Name, Namespace: wl.Namespace, CreationTimestamp: wl.CreationTimestamp, OwnerReferences: wl.OwnerReferences},
+					ObjectMeta: metav1.ObjectMeta{Name: wl.Name, Namespace: wl.Namespace, CreationTimestamp: wl.CreationTimestamp, OwnerReferences: named(wl.OwnerReferences)},
 					Priority:   ptr.Deref(wl.Spec.Priority, 0), LocalQueueName: local.Name,
 					PositionInClusterQueue: position, PositionInLocalQueue: ahead[local],
 				})
@@ -182,4 +183,13 @@ func (l *leader) page(queue kube.Key, offset, limit int) (items []Pending, exist
 		ahead[local]++
 	}
 	return items, true
+}
+
+// named says who the owners are and no more: an item is not an object that they control.
+func named(owners []metav1.OwnerReference) []metav1.OwnerReference {
+	owners = slices.Clone(owners)
+	for i := range owners {
+		owners[i].Controller, owners[i].BlockOwnerDeletion = nil, nil
+	}
+	return owners
 }
