@@ -90,7 +90,9 @@ func (c *controller) failedHosts(wl *kueue.Workload, set *kueue.PodSet) (failed 
 	return failed
 }
 
+// usable heeds no toleration that runs out, or each new pod would be evicted in its turn.
 func usable(node *corev1.Node, tolerations []corev1.Toleration) bool {
+	tolerations = slices.DeleteFunc(slices.Clone(tolerations), func(t corev1.Toleration) bool { return t.TolerationSeconds != nil })
 	_, repelled := scheduling.FindMatchingUntoleratedTaint(klog.Background(), node.Spec.Taints, tolerations, func(t *corev1.Taint) bool {
 		return t.Effect != corev1.TaintEffectPreferNoSchedule
 	}, true)
