@@ -68,7 +68,16 @@ func Everything(authorizationv1.ResourceAttributes) (bool, error) { return true,
 
 // Explain answers one question. took is how long the twin was busy with it.
 func (d *Desk) Explain(ctx context.Context, subject answer.Subject, patience time.Duration, may Rights) (a answer.Answer, took time.Duration, err error) {
-	question := why.Question{
+	question, err := d.prepare(ctx, subject, patience, may)
+	if err != nil {
+		return a, 0, err
+	}
+	return d.work(ctx, question)
+}
+
+// prepare waits for the API server, and needs no twin.
+func (d *Desk) prepare(ctx context.Context, subject answer.Subject, patience time.Duration, may Rights) (question why.Question, err error) {
+	question = why.Question{
 		Patience: max(patience, DefaultPatience),
 		Fetch:    func(other answer.Subject) (*kube.Unstructured, error) { return d.fetch(ctx, other, may) },
 		MayList: func(kind schema.GroupKind, namespace string) bool {
@@ -81,9 +90,11 @@ func (d *Desk) Explain(ctx context.Context, subject answer.Subject, patience tim
 			return allowed && err == nil
 		},
 	}
-	if question.Object, err = d.fetch(ctx, subject, may); err != nil {
-		return a, 0, err
-	}
+	question.Object, err = d.fetch(ctx, subject, may)
+	return question, err
+}
+
+func (d *Desk) work(ctx context.Context, question why.Question) (a answer.Answer, took time.Duration, err error) {
 	if d.twin == nil {
 		question.Now = d.now()
 		a, err = why.ExplainTemplate(ctx, d.cluster, question)

@@ -21,6 +21,7 @@ import (
 
 	"fairlead.dev/fairlead/internal/insight/answer"
 	"fairlead.dev/fairlead/internal/insight/twin"
+	"fairlead.dev/fairlead/internal/insight/why"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 )
@@ -122,33 +123,39 @@ func (s *Service) reply(ctx context.Context, request webhook.Request[*kube.Unstr
 	if d == nil && !asked.Settings {
 		return nil, errStandby
 	}
-	ticket, delay := s.rations.admit(request.User.Username)
-	if ticket == nil {
-		return nil, tooMany(delay)
-	}
-	var reply answer.Reply
-	var took time.Duration
-	err := s.line.Acquire(ctx, 1)
-	if err == nil {
-		defer s.line.Release(1)
-	}
-	// The next in line must find this one paid for.
-	defer func() { ticket.pay(took) }()
-	if err != nil {
-		return nil, err
-	} else if delay = ticket.overdue(); delay > 0 {
-		return nil, tooMany(delay)
-	}
-	if may := s.rightsOf(ctx, request.User); asked.Settings {
-		reply.Settings, err = s.tell(may)
-	} else {
-		reply.Answer = new(answer.Answer)
-		*reply.Answer, took, err = d.Explain(ctx, *asked.Explain, asked.Patience.Duration, may)
-	}
+	reply, err := s.serve(ctx, d, request.User.Username, asked, s.rightsOf(ctx, request.User))
 	if err == nil {
 		request.Object.Object["reply"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(&reply)
 	}
 	return nil, err
+}
+
+// serve joins the line only with the subject in hand. Waiting for the API server is not charged, so it must hold nobody up.
+func (s *Service) serve(ctx context.Context, d *Desk, caller string, asked answer.Request, may Rights) (reply answer.Reply, err error) {
+	ticket, delay := s.rations.admit(caller)
+	if ticket == nil {
+		return reply, tooMany(delay)
+	}
+	var question why.Question
+	if asked.Settings {
+		reply.Settings, err = s.tell(may)
+	} else if question, err = d.prepare(ctx, *asked.Explain, asked.Patience.Duration, may); err == nil {
+		err = s.line.Acquire(ctx, 1)
+	}
+	if asked.Settings || err != nil {
+		ticket.pay(0)
+		return reply, err
+	}
+	defer s.line.Release(1)
+	// The next in line must find this one paid for.
+	var took time.Duration
+	defer func() { ticket.pay(took) }()
+	if delay = ticket.overdue(); delay > 0 {
+		return reply, tooMany(delay)
+	}
+	reply.Answer = new(answer.Answer)
+	*reply.Answer, took, err = d.work(ctx, question)
+	return reply, err
 }
 
 func tooMany(delay time.Duration) error {
