@@ -81,7 +81,7 @@ func uninstallCommand(env *kit.Env) *cobra.Command {
 		case *isHub:
 			return site.UninstallHub(ctx)
 		case flags.Changed("let-go"):
-			return site.LetGo(ctx, *letGo)
+			return site.LetGoForHelm(ctx, *letGo)
 		case flags.Changed("apis"):
 			return site.UninstallAPIs(ctx, *apis, *purge)
 		default:

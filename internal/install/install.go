@@ -34,6 +34,9 @@ func (s *Site) Install(ctx context.Context, values chart.Values, await bool) err
 	if err != nil {
 		return err
 	}
+	if err := s.unlessOnlyAHub(ctx, stored, "add --hub to upgrade that, or choose another namespace with -n"); err != nil {
+		return err
+	}
 	if err := errors.Join(unlessHelms(stored, "upgrade"), s.checkVersion()); err != nil {
 		return err
 	}

@@ -78,6 +78,18 @@ func unlessHelms(objects []*object, verb string) error {
 	return nil
 }
 
+// unlessOnlyAHub catches a forgotten --hub, without which a command would act on the cluster around the hub.
+func (s *Site) unlessOnlyAHub(ctx context.Context, stored []*object, advice string) error {
+	if len(stored) > 0 {
+		return nil
+	}
+	hub, err := s.inventory(ctx, true)
+	if len(hub) > 0 {
+		return fmt.Errorf("the namespace %s holds a hub: %s", s.namespace, advice)
+	}
+	return err
+}
+
 // prune deletes those of the stored objects that are not wanted.
 func (s *Site) prune(ctx context.Context, stored, wanted []*object) error {
 	for _, obj := range stored {

@@ -29,6 +29,9 @@ func (s *Site) Uninstall(ctx context.Context, purge bool) error {
 	if err != nil {
 		return err
 	}
+	if err := s.unlessOnlyAHub(ctx, stored, "add --hub to remove that"); err != nil {
+		return err
+	}
 	if err := errors.Join(unlessHelms(stored, "uninstall"), s.checkPlace(ctx)); err != nil {
 		return err
 	}
@@ -105,16 +108,31 @@ func (s *Site) checkPlace(ctx context.Context) error {
 	return kube.UnlessGone(err)
 }
 
-// LetGo stops the managers, and undoes what they did to the cluster. It needs
-// only the manager's own rights, so Helm's hook can run it.
+// LetGoForHelm is LetGo for the chart's pre-delete hook. `helm template` and kustomize print that Job among the
+// other manifests, and whoever applies those starts it while installing. So it acts only on a release that Helm made.
+func (s *Site) LetGoForHelm(ctx context.Context, apis []string) error {
+	role, err := s.headers.Resource(clusterRoles).Get(ctx, kube.Manager, metav1.GetOptions{})
+	if err != nil {
+		return err
+	} else if role.Annotations[helmAnnotation] == "" {
+		s.say("Helm did not make this installation, so its hook does nothing. To remove Fairlead, run `fairlead uninstall`.")
+		return nil
+	}
+	return s.LetGo(ctx, apis)
+}
+
+// LetGo stops the managers, and undoes what they did to the cluster. It needs only the manager's own rights.
 func (s *Site) LetGo(ctx context.Context, apis []string) error {
 	kinds, err := s.kindsOf(ctx, apis)
 	if err != nil {
 		return err
 	}
-	// Conversion ends with the managers, so this is the last chance. If it fails, release says so.
+	// Conversion ends with the managers, so this is the last chance. Objects that cannot be read keep every
+	// namespace from being deleted, so managers that run are left running. If none does, release says what is left.
 	for _, k := range kinds {
-		if err := s.migrate(ctx, k); err != nil {
+		if err := s.migrate(ctx, k); err != nil && status.Alive(ctx, s.cluster.Clientset, s.namespace) {
+			return fmt.Errorf("nothing was removed, since not all stored %s could be converted; mend or delete them, and run this again: %w", k.crd.Name, err)
+		} else if err != nil {
 			s.say("Could not convert all stored %s: %v", k.crd.Name, err)
 		}
 	}
@@ -155,7 +173,7 @@ func (s *Site) stopManagers(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if report, _ := status.CheckIn(ctx, s.config, s.namespace); report.Ready {
+	if report, _ := status.CheckIn(ctx, s.config, s.namespace); report.Leader != "" {
 		return fmt.Errorf("the manager %s, of %s, runs apart from the chart: stop it first", report.Leader, strings.Join(report.APIs, ", "))
 	}
 	return nil

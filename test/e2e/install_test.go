@@ -48,6 +48,21 @@ func TestInstallAndUninstall(t *testing.T) {
 		t.Errorf("the upgrade made %d of %+v", *managers.Replicas, c)
 	}
 
+	for replicas, want := range map[string]string{"0": "has no replicas", "1": "there is no standby"} {
+		e.MustCLI("install", "--wait=false", "--set", "manager.replicas="+replicas)
+		if result := e.CLI("status"); result.Code == 0 || !strings.Contains(result.Stdout, want) || !strings.Contains(result.Stderr, "no manager holds the Lease") {
+			t.Errorf("with %s replicas, status should say %q: %+v", replicas, want, result)
+		}
+	}
+
+	// Applying the output of `helm template` runs the pre-delete hook.
+	e.MustCLI("uninstall", "--let-go=volcano")
+	harness.Get[*appsv1.Deployment](e, "fairlead-manager")
+
+	e.MustCLI("install", "--hub", "-n", "hub", "--wait=false", "--set", "manager.replicas=0")
+	refuses("the namespace hub holds a hub", "install", "-n", "hub", "--wait=false")
+	refuses("the namespace hub holds a hub", "uninstall", "-n", "hub")
+
 	e.MustApply(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: kept, finalizers: [fairlead.dev/record-outcome, example.com/mine]}, spec: {}}`)
 	refuses("jobs.batch.volcano.sh: 1, such as fairlead-system/kept", "uninstall", "--purge")
 	harness.Get[*appsv1.Deployment](e, "fairlead-manager")
