@@ -206,6 +206,15 @@ func TestGatedStatefulSetIsOneWorkload(t *testing.T) {
 	r.awaitMix("app=db", 3, 0)
 	name := r.awaitWorkloads(1)[0].Name
 	r.wantGrant(r.await(name, kueue.WorkloadPodsReady, kueue.ReasonStarted, ""), "3 cpu=3@pool")
+	// Kueue, after a handback, would delete the pods of a Workload that has a controller.
+	uncontrolled := func(wl *kueue.Workload) bool {
+		return len(wl.OwnerReferences) == 1 && wl.OwnerReferences[0].Controller == nil
+	}
+	if wl := harness.Get[*kueue.Workload](r.Env, name); !uncontrolled(wl) {
+		t.Errorf("the Workload has the owners %v", wl.OwnerReferences)
+	}
+	r.Must(harness.Update(r.Env, name, func(wl *kueue.Workload) { wl.OwnerReferences[0].Controller = new(true) }))
+	harness.Await(r.Env, name, "to lose its controller", uncontrolled)
 	r.wantRefused(r.Apply(gateSet("StatefulSet", "db", gateQueued, 4, 1)), "spec.replicas")
 	r.wantRefused(r.Apply(gateSet("StatefulSet", "db", gateQueued, 3, 2)), "spec.template.spec.containers")
 

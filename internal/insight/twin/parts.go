@@ -41,10 +41,14 @@ func KindOf(s answer.Subject) schema.GroupKind { return schema.GroupKind{Group: 
 // KeyOf is the second.
 func KeyOf(s answer.Subject) kube.Key { return kube.Key{Namespace: s.Namespace, Name: s.Name} }
 
-// JobOf names an object's controller or, if it has none, the object.
+// JobOf names an object's controller or, if it has none, the object. The
+// Workload of a StatefulSet's or a LeaderWorkerSet's pods has only an owner.
 func JobOf(kind schema.GroupKind, obj metav1.Object) answer.Subject {
-	if ref := metav1.GetControllerOfNoCopy(obj); ref != nil {
-		return Name(kube.OwnerKind(ref), kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})
+	grouped := kind == WorkloadKind && obj.GetAnnotations()[kueue.IsGroupWorkloadAnnotation] == "true"
+	for _, ref := range obj.GetOwnerReferences() {
+		if owner := kube.OwnerKind(&ref); ref.Controller != nil && *ref.Controller || grouped && owner != PodKind {
+			return Name(owner, kube.Key{Namespace: obj.GetNamespace(), Name: ref.Name})
+		}
 	}
 	return Name(kind, kube.KeyOf(obj))
 }

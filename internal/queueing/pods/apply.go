@@ -97,6 +97,7 @@ func (s *step) create(ctx context.Context) error {
 		s.own(wl)
 	case replica:
 		s.parent.describe(wl, s.lead, s.index)
+		s.parent.own(wl, s.lead)
 		markGroup(wl)
 	}
 	if _, err = s.workloads.Create(ctx, wl); err == nil {

@@ -205,17 +205,18 @@ func (s *step) findReplica(ctx context.Context) (err error) {
 		return nil
 	}
 	for _, wl := range claimed {
-		if ownedBy(wl, obj) {
+		ownerless := len(wl.OwnerReferences) == 0 // a manager has sent it ahead of its parent
+		switch {
+		case ownerless && sent(obj), metav1.IsControlledBy(wl, obj):
+			adopted := wl.DeepCopy()
+			p.own(adopted, obj)
+			s.workload, err = s.workloads.Update(ctx, adopted)
+		case ownedBy(wl, obj):
 			s.workload = wl
-		} else if len(wl.OwnerReferences) == 0 { // a manager has sent it ahead of its parent
-			if sent(obj) {
-				adopted := wl.DeepCopy()
-				claim.Own(adopted, obj, p.resource.GroupVersionKind)
-				if s.workload, err = s.workloads.Update(ctx, adopted); err != nil {
-					return err
-				}
-			}
-		} else if err := s.workloads.Discard(ctx, wl); err != nil { // it is an earlier namesake's
+		case !ownerless: // it is an earlier namesake's
+			err = s.workloads.Discard(ctx, wl)
+		}
+		if err != nil {
 			return err
 		}
 	}

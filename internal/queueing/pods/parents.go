@@ -166,3 +166,11 @@ func (p *parent) describe(wl *kueue.Workload, obj metav1.Object, index int) {
 		metav1.SetMetaDataAnnotation(&wl.ObjectMeta, kueue.ComponentWorkloadIndexAnnotation, strconv.Itoa(index))
 	}
 }
+
+// own makes obj an owner of wl, and not its controller: after a handback, Kueue
+// would take a Workload that has one for another job's, and delete the pods.
+func (p *parent) own(wl *kueue.Workload, obj metav1.Object) {
+	claim.Own(wl, obj, p.resource.GroupVersionKind)
+	ref := metav1.GetControllerOfNoCopy(wl)
+	ref.Controller, ref.BlockOwnerDeletion = nil, nil
+}
