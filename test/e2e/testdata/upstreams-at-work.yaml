@@ -1,6 +1,6 @@
 # Manifests of our own, as OpenKruise 1.9.0, Volcano 1.15.1 and Kueue 0.19.2 left them on simulated nodes.
 # web, api, db, probe and logs are in mid-rollout; later and encode are queued; half has one pod that succeeded.
-# Dates are moved, and Secrets blanked.
+# Dates are moved. Secrets and the upstreams' messages are blanked.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -4576,7 +4576,7 @@ spec:
     type: Manual
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:17Z', message: updated to revision zones-59d84d8f4f, reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
+  - {lastTransitionTime: '2026-01-02T17:33:17Z', message: '', reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
   - {lastTransitionTime: '2026-01-02T17:33:19Z', status: 'True', type: SubsetProvisioned}
   - {lastTransitionTime: '2026-01-02T17:33:19Z', status: 'True', type: SubsetUpdated}
   currentRevision: zones-59d84d8f4f
@@ -4634,7 +4634,7 @@ spec:
     type: Manual
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: updated to revision zonesa-7f649fdcd8, reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
+  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: '', reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
   - {lastTransitionTime: '2026-01-02T17:38:59Z', status: 'True', type: SubsetProvisioned}
   - {lastTransitionTime: '2026-01-02T17:38:59Z', status: 'True', type: SubsetUpdated}
   currentRevision: zonesa-7f649fdcd8
@@ -4691,7 +4691,7 @@ spec:
     type: Manual
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: updated to revision zonesd-95574f467, reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
+  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: '', reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
   - {lastTransitionTime: '2026-01-02T17:38:58Z', status: 'True', type: SubsetProvisioned}
   - {lastTransitionTime: '2026-01-02T17:38:58Z', status: 'True', type: SubsetUpdated}
   currentRevision: zonesd-95574f467
@@ -4757,7 +4757,7 @@ spec:
     type: Manual
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: updated to revision zoness-786b799ccd, reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
+  - {lastTransitionTime: '2026-01-02T17:38:57Z', message: '', reason: UnitedDeploymentRevisionUpdated, status: 'True', type: UnitedDeploymentUpdated}
   - {lastTransitionTime: '2026-01-02T17:38:58Z', status: 'True', type: SubsetProvisioned}
   - {lastTransitionTime: '2026-01-02T17:38:58Z', status: 'True', type: SubsetUpdated}
   currentRevision: zoness-786b799ccd
@@ -5261,9 +5261,9 @@ status:
       name: 5949e52e
       resourceUsage: {cpu: 200m}
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:26Z', message: Quota reserved in ClusterQueue main, observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
-  - {lastTransitionTime: '2026-01-02T17:33:26Z', message: The workload is admitted, observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
-  - {lastTransitionTime: '2026-01-02T17:33:32Z', message: All pods reached readiness and the workload is running, observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
+  - {lastTransitionTime: '2026-01-02T17:33:26Z', message: '', observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
+  - {lastTransitionTime: '2026-01-02T17:33:26Z', message: '', observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
+  - {lastTransitionTime: '2026-01-02T17:33:32Z', message: '', observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: Workload
@@ -5304,8 +5304,8 @@ spec:
   queueName: main
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: 'couldn''t assign flavors to pod set main: insufficient unused quota for cpu in flavor any, 2500m more needed', observedGeneration: 1, reason: Pending, status: 'False', type: QuotaReserved}
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: Not all pods are ready or succeeded, observedGeneration: 1, reason: WaitForStart, status: 'False', type: PodsReady}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: '', observedGeneration: 1, reason: Pending, status: 'False', type: QuotaReserved}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: '', observedGeneration: 1, reason: WaitForStart, status: 'False', type: PodsReady}
   resourceRequests:
   - name: main
     resources: {cpu: '8'}
@@ -5356,9 +5356,9 @@ status:
       name: main
       resourceUsage: {cpu: '4'}
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: All pods reached readiness and the workload is running, observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
-  - {lastTransitionTime: '2026-01-02T17:33:21Z', message: Quota reserved in ClusterQueue main, observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
-  - {lastTransitionTime: '2026-01-02T17:33:21Z', message: The workload is admitted, observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: '', observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
+  - {lastTransitionTime: '2026-01-02T17:33:21Z', message: '', observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
+  - {lastTransitionTime: '2026-01-02T17:33:21Z', message: '', observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: Workload
@@ -5432,9 +5432,9 @@ status:
       name: main
       resourceUsage: {cpu: 100m}
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:24Z', message: Quota reserved in ClusterQueue main, observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
-  - {lastTransitionTime: '2026-01-02T17:33:24Z', message: The workload is admitted, observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
-  - {lastTransitionTime: '2026-01-02T17:33:31Z', message: All pods reached readiness and the workload is running, observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
+  - {lastTransitionTime: '2026-01-02T17:33:24Z', message: '', observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
+  - {lastTransitionTime: '2026-01-02T17:33:24Z', message: '', observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
+  - {lastTransitionTime: '2026-01-02T17:33:31Z', message: '', observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: Workload
@@ -5483,9 +5483,9 @@ status:
       name: main
       resourceUsage: {cpu: 200m}
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:22Z', message: Quota reserved in ClusterQueue main, observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
-  - {lastTransitionTime: '2026-01-02T17:33:22Z', message: The workload is admitted, observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: All pods reached readiness and the workload is running, observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
+  - {lastTransitionTime: '2026-01-02T17:33:22Z', message: '', observedGeneration: 1, reason: QuotaReserved, status: 'True', type: QuotaReserved}
+  - {lastTransitionTime: '2026-01-02T17:33:22Z', message: '', observedGeneration: 1, reason: Admitted, status: 'True', type: Admitted}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', message: '', observedGeneration: 1, reason: Started, status: 'True', type: PodsReady}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: ClusterQueue
@@ -5513,7 +5513,7 @@ spec:
 status:
   admittedWorkloads: 4
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:08Z', message: Can admit new workloads, observedGeneration: 1, reason: Ready, status: 'True', type: Active}
+  - {lastTransitionTime: '2026-01-02T17:33:08Z', message: '', observedGeneration: 1, reason: Ready, status: 'True', type: Active}
   flavorsReservation:
   - name: any
     resources:
@@ -5532,7 +5532,7 @@ spec: {clusterQueue: main, stopPolicy: None}
 status:
   admittedWorkloads: 4
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:09Z', message: Can submit new workloads to localQueue, observedGeneration: 1, reason: Ready, status: 'True', type: Active}
+  - {lastTransitionTime: '2026-01-02T17:33:09Z', message: '', observedGeneration: 1, reason: Ready, status: 'True', type: Active}
   flavorsReservation:
   - name: any
     resources:

@@ -1,5 +1,5 @@
 # Manifests of our own, as Karmada 1.18.2 left them in its hub. huge fits nowhere, and cache is in mid-rollout.
-# Dates are moved, and Secrets blanked.
+# Dates are moved. Secrets and the upstreams' messages are blanked.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -380,8 +380,8 @@ status:
     health: Healthy
     status: {availableReplicas: 1, generation: 1, observedGeneration: 1, readyReplicas: 1, replicas: 1, resourceTemplateGeneration: 2, updatedReplicas: 1}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:42Z'
   schedulerObservedGeneration: 2
 ---
@@ -421,8 +421,8 @@ status:
     health: Healthy
     status: {availableReplicas: 1, generation: 2, observedGeneration: 2, readyReplicas: 1, replicas: 2, resourceTemplateGeneration: 3, unavailableReplicas: 1, updatedReplicas: 1}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:45Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:45Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:52Z'
   schedulerObservedGeneration: 3
 ---
@@ -454,7 +454,7 @@ spec:
   schedulerName: default-scheduler
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:44Z', message: 'failed to assign replicas: failed to scale up: Clusters available replicas 0 are not enough to schedule.', reason: Unschedulable, status: 'False', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:44Z', message: '', reason: Unschedulable, status: 'False', type: Scheduled}
 ---
 apiVersion: work.karmada.io/v1alpha2
 kind: ResourceBinding
@@ -493,8 +493,8 @@ status:
     health: Healthy
     status: {active: 1, startTime: '2026-01-02T18:06:50Z'}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:48Z'
   schedulerObservedGeneration: 2
 ---
@@ -540,7 +540,7 @@ status:
   - {applied: true, clusterName: member1, health: Healthy}
   - {applied: true, clusterName: member2, health: Healthy}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
 ---
 apiVersion: work.karmada.io/v1alpha2
 kind: ResourceBinding
@@ -576,8 +576,8 @@ status:
     health: Unhealthy
     status: {}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:52Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:52Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:51Z'
   schedulerObservedGeneration: 2
 ---
@@ -618,8 +618,8 @@ status:
     health: Healthy
     status: {availableReplicas: 1, generation: 1, observedGeneration: 1, readyReplicas: 1, replicas: 1, resourceTemplateGeneration: 2, updatedReplicas: 1}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:42Z'
   schedulerObservedGeneration: 2
 ---
@@ -650,8 +650,8 @@ status:
   - {applied: true, clusterName: member1, health: Healthy}
   - {applied: true, clusterName: member2, health: Healthy}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Binding has been scheduled successfully., reason: Success, status: 'True', type: Scheduled}
-  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: All works have been successfully applied, reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: Success, status: 'True', type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: '', reason: FullyAppliedSuccess, status: 'True', type: FullyApplied}
   lastScheduledTime: '2026-01-02T18:06:51Z'
   schedulerObservedGeneration: 2
 ---
@@ -708,8 +708,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: api, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -769,8 +769,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: cache, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -830,8 +830,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: batch, kind: Job, name: render, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -863,8 +863,8 @@ spec:
         namespace: work
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:45Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:45Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: ConfigMap, name: settings, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -910,8 +910,8 @@ spec:
               restartPolicy: Never
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Unhealthy
     identifier: {group: batch.volcano.sh, kind: Job, name: train, namespace: work, ordinal: 0, resource: '', version: v1alpha1}
@@ -970,8 +970,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: web, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1011,8 +1011,8 @@ spec:
         type: ClusterIP
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:47Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: Service, name: web, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1042,8 +1042,8 @@ spec:
         finalizers: [kubernetes]
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:40Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:41Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:40Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:41Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: Namespace, name: work, ordinal: 0, resource: '', version: v1}
@@ -1102,8 +1102,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:44Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:44Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: api, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1163,8 +1163,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: cache, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1224,8 +1224,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:50Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: batch, kind: Job, name: render, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1257,8 +1257,8 @@ spec:
         namespace: work
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:46Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: ConfigMap, name: settings, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1304,8 +1304,8 @@ spec:
               restartPolicy: Never
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:52Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:51Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:52Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Unhealthy
     identifier: {group: batch.volcano.sh, kind: Job, name: train, namespace: work, ordinal: 0, resource: '', version: v1alpha1}
@@ -1364,8 +1364,8 @@ spec:
             terminationGracePeriodSeconds: 30
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:42Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:43Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {group: apps, kind: Deployment, name: web, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1405,8 +1405,8 @@ spec:
         type: ClusterIP
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:48Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:49Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: Service, name: web, namespace: work, ordinal: 0, resource: '', version: v1}
@@ -1436,8 +1436,8 @@ spec:
         finalizers: [kubernetes]
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:40Z', message: Work is being dispatched to member clusters., reason: Dispatching, status: 'True', type: Dispatching}
-  - {lastTransitionTime: '2026-01-02T18:06:41Z', message: Manifest has been successfully applied, reason: AppliedSuccessful, status: 'True', type: Applied}
+  - {lastTransitionTime: '2026-01-02T18:06:40Z', message: '', reason: Dispatching, status: 'True', type: Dispatching}
+  - {lastTransitionTime: '2026-01-02T18:06:41Z', message: '', reason: AppliedSuccessful, status: 'True', type: Applied}
   manifestStatuses:
   - health: Healthy
     identifier: {kind: Namespace, name: work, ordinal: 0, resource: '', version: v1}
@@ -1452,7 +1452,7 @@ metadata:
   name: member1
   uid: a23eb972-5cae-4ce3-b42e-3fe0c8fb85e7
 spec:
-  apiEndpoint: https://127.0.0.1:41007
+  apiEndpoint: https://member1.test
   resourceModels:
   - grade: 0
     ranges:
@@ -1528,8 +1528,8 @@ status:
     - {kind: ServiceAccount, name: serviceaccounts}
     - {kind: Service, name: services}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: collected complete APIEnablements from the cluster, reason: Complete, status: 'True', type: CompleteAPIEnablements}
-  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: cluster is healthy and ready to accept workloads, reason: ClusterReady, status: 'True', type: Ready}
+  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: '', reason: Complete, status: 'True', type: CompleteAPIEnablements}
+  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: '', reason: ClusterReady, status: 'True', type: Ready}
   kubernetesVersion: v1.37.2
   nodeSummary: {readyNum: 1, totalNum: 1}
   resourceSummary:
@@ -1555,7 +1555,7 @@ metadata:
   name: member2
   uid: fce05a04-21a2-40a4-a729-4da726293347
 spec:
-  apiEndpoint: https://127.0.0.1:42317
+  apiEndpoint: https://member2.test
   resourceModels:
   - grade: 0
     ranges:
@@ -1631,8 +1631,8 @@ status:
     - {kind: ServiceAccount, name: serviceaccounts}
     - {kind: Service, name: services}
   conditions:
-  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: collected complete APIEnablements from the cluster, reason: Complete, status: 'True', type: CompleteAPIEnablements}
-  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: cluster is healthy and ready to accept workloads, reason: ClusterReady, status: 'True', type: Ready}
+  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: '', reason: Complete, status: 'True', type: CompleteAPIEnablements}
+  - {lastTransitionTime: '2026-01-02T18:06:39Z', message: '', reason: ClusterReady, status: 'True', type: Ready}
   kubernetesVersion: v1.37.2
   nodeSummary: {readyNum: 1, totalNum: 1}
   resourceSummary:
