@@ -21,6 +21,7 @@ import (
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/apps/settings"
+	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet"
 	fleetsettings "fairlead.dev/fairlead/internal/fleet/settings"
@@ -56,24 +57,25 @@ type Options struct {
 }
 
 type manager struct {
-	options    Options
-	asked      []string // options.APIs at first; those in waiting are then taken out of it
-	waiting    []string
-	contested  string // says which API is left to an upstream that has come back
-	dialects   []dialect
-	settings   *config.Config
-	kruise     settings.Settings
-	rules      *claim.Rules // nil unless the kueue API is on
-	converted  []string     // the CRDs that have several versions
-	cluster    *kube.Cluster
-	webhooks   *webhook.Server
-	registrar  *webhook.Registrar
-	visibility *visibility.Server // nil unless configured
-	fail       func(error)
-	questions  *desk.Service
-	admitting  atomic.Bool
-	stopping   atomic.Bool
-	fault      atomic.Pointer[status.Fault] // nil once the leader is ready
+	options     Options
+	asked       []string // options.APIs at first; those in waiting are then taken out of it
+	waiting     []string
+	contested   string // says which API is left to an upstream that has come back
+	dialects    []dialect
+	conversions []convert.Group // also of the APIs in waiting, whose CRDs may still lead here
+	settings    *config.Config
+	kruise      settings.Settings
+	rules       *claim.Rules // nil unless the kueue API is on
+	converted   []string     // the CRDs that have several versions
+	cluster     *kube.Cluster
+	webhooks    *webhook.Server
+	registrar   *webhook.Registrar
+	visibility  *visibility.Server // nil unless configured
+	fail        func(error)
+	questions   *desk.Service
+	admitting   atomic.Bool
+	stopping    atomic.Bool
+	fault       atomic.Pointer[status.Fault] // nil once the leader is ready
 }
 
 // Run serves until ctx ends. After an error the process must exit, since the
@@ -197,10 +199,8 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 		hooks = append(hooks, d.hooks(m)...)
 	}
 	m.webhooks = webhook.NewServer(listener, hooks)
-	for _, d := range m.dialects {
-		for _, group := range d.conversions {
-			m.webhooks.Convert(group)
-		}
+	for _, group := range m.conversions {
+		m.webhooks.Convert(group)
 	}
 	if m.settings.Fairlead.Visibility {
 		m.visibility = visibility.Serve(m.cluster, m.webhooks)
