@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fairlead.dev/fairlead/internal/cli/kit"
+	"fairlead.dev/fairlead/internal/handover"
 	"fairlead.dev/fairlead/internal/install"
 	"fairlead.dev/fairlead/internal/install/hub"
 )
@@ -76,17 +77,25 @@ func uninstallCommand(env *kit.Env) *cobra.Command {
 	flags.Lookup("let-go").Hidden = true
 	cmd.MarkFlagsMutuallyExclusive("hub", "apis", "let-go")
 	cmd.MarkFlagsMutuallyExclusive("hub", "purge", "let-go")
-	return onSite(cmd, env, func(ctx context.Context, site *install.Site) error {
+	return onSite(cmd, env, func(ctx context.Context, site *install.Site) (err error) {
 		switch {
 		case *isHub:
 			return site.UninstallHub(ctx)
 		case flags.Changed("let-go"):
 			return site.LetGoForHelm(ctx, *letGo)
 		case flags.Changed("apis"):
-			return site.UninstallAPIs(ctx, *apis, *purge)
+			err = site.UninstallAPIs(ctx, *apis, *purge)
 		default:
-			return site.Uninstall(ctx, *purge)
+			err = site.Uninstall(ctx, *purge)
 		}
+		if err != nil || !*purge {
+			return err
+		}
+		config, err := env.Config()
+		if err != nil {
+			return err
+		}
+		return handover.ForgetPurged(ctx, config)
 	})
 }
 

@@ -148,6 +148,13 @@ var injectors = []string{"cert-manager.io/inject-ca-from", "cert-manager.io/inje
 
 func shelved(key string) string { return "fairlead.dev/upstream-" + key[len("cert-manager.io/"):] }
 
+// returning reports whether the upstream has any of its CRDs back, or has never lost them all.
+func (h *Handover) returning() bool {
+	anchor := h.stored[h.system.Anchor]
+	return !isOurs(anchor) || anchor.Annotations[upstream.HoldAnnotation] == upstream.HandedBack &&
+		slices.ContainsFunc(h.ours, func(crd *definition) bool { return h.stored[crd.Name] != nil && !isOurs(h.stored[crd.Name]) })
+}
+
 // restoreDefinitions leaves a CRD of which there is no record as it is, for the upstream's manifests to replace.
 func (h *Handover) restoreDefinitions(ctx context.Context) error {
 	return h.anchorLast(ctx, func(ctx context.Context, ours *definition) error {

@@ -27,7 +27,10 @@ func SurveyHandback(ctx context.Context, options Options) (*Handover, error) {
 	if !h.restartable() && (isOurs(anchor) || h.record.found) {
 		h.note(Differs, h.system.Title, "", "no takeover left it installed, so nothing serves "+h.API+" until you install it")
 	}
-	if !isOurs(anchor) {
+	if err := h.noteUnanswered(ctx); err != nil {
+		return nil, err
+	}
+	if h.returning() {
 		return h, nil // an earlier run got further, and the upstream may not be able to convert yet
 	}
 	if err := h.readObjects(ctx); err != nil {
@@ -52,12 +55,7 @@ func (h *Handover) restartable() bool { return h.record.found && len(h.record.Pr
 func (h *Handover) HandBack(ctx context.Context) error {
 	title := h.system.Title
 	return h.run(ctx, []step{
-		{"registering " + title + "'s webhooks", func(ctx context.Context) error {
-			if err := h.own(h.dialect.prepare)(ctx); err != nil {
-				return err
-			}
-			return h.restoreRegistrations(ctx)
-		}},
+		{"registering " + title + "'s webhooks", h.restoreRegistrations},
 		{"waiting for Fairlead to let go of " + h.API, func(ctx context.Context) error {
 			if err := h.hold(ctx, upstream.HandedBack); err != nil {
 				return err
@@ -65,13 +63,18 @@ func (h *Handover) HandBack(ctx context.Context) error {
 			return h.awaitRelease(ctx)
 		}},
 		{"putting what Fairlead wrote in " + title + "'s terms", func(ctx context.Context) error {
-			if !isOurs(h.stored[h.system.Anchor]) {
+			if h.returning() {
 				return nil // that was done, and the upstream may be at work
 			}
 			return h.own(h.dialect.handBack)(ctx)
 		}},
 		{"moving the CRDs and their conversion", h.restoreDefinitions},
-		{"starting " + title, h.start},
+		{"starting " + title, func(ctx context.Context) error {
+			if err := h.start(ctx); err != nil {
+				return err
+			}
+			return h.restoreRegistrations(ctx) // a manager takes an APIService back while it serves it, and then deletes it
+		}},
 		{"releasing Fairlead's finalizers", h.own(h.dialect.release)},
 		{"removing the record of the takeover", h.forget},
 	})

@@ -70,7 +70,7 @@ type dialect struct {
 	survey func(context.Context, *Handover) error
 	// takeOver and handBack run while neither side's controllers do.
 	takeOver, handBack func(context.Context, *Handover) error
-	// prepare begins a handback, while the upstream's webhooks are not yet in the way.
+	// prepare is the part of a takeover that needs the API's objects, which a resumed run does not read.
 	prepare func(context.Context, *Handover) error
 	// release runs once the upstream serves again.
 	release func(context.Context, *Handover) error
@@ -80,7 +80,16 @@ type dialect struct {
 
 var dialects = map[string]dialect{upstream.Kruise: kruise, upstream.Volcano: volcano, upstream.Kueue: kueue, upstream.Karmada: karmada}
 
-func open(ctx context.Context, options Options) (h *Handover, err error) {
+// open is connect to a cluster that must have the API.
+func open(ctx context.Context, options Options) (*Handover, error) {
+	h, err := connect(ctx, options)
+	if err == nil && h.stored[h.system.Anchor] == nil {
+		return nil, fmt.Errorf("this cluster does not have %s's API: there is no CRD %s", h.system.Title, h.system.Anchor)
+	}
+	return h, err
+}
+
+func connect(ctx context.Context, options Options) (h *Handover, err error) {
 	h = &Handover{Options: options, dialect: dialects[options.API]}
 	if h.system, err = upstream.Named(options.API); err != nil {
 		return nil, err
@@ -100,9 +109,6 @@ func open(ctx context.Context, options Options) (h *Handover, err error) {
 	}
 	if err := h.readDefinitions(ctx); err != nil {
 		return nil, err
-	}
-	if h.stored[h.system.Anchor] == nil {
-		return nil, fmt.Errorf("this cluster does not have %s's API: there is no CRD %s", h.system.Title, h.system.Anchor)
 	}
 	return h, h.readRecord(ctx)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -26,8 +25,7 @@ var kueue = dialect{
 	webhooks: []string{"mclusterqueue.kb.io", "vclusterqueue.kb.io"},
 	hooks:    func(_ *Handover, c *kube.Cluster) ([]webhook.Hook, error) { return validation.Hooks(c), nil },
 	survey:   surveyKueue,
-	prepare:  loosenGroups,
-	takeOver: func(ctx context.Context, h *Handover) error {
+	prepare: func(ctx context.Context, h *Handover) error {
 		return h.copyKubeconfigs(ctx, h.record.Home, h.Namespace)
 	},
 	handBack: func(ctx context.Context, h *Handover) error {
@@ -36,6 +34,7 @@ var kueue = dialect{
 	differences: []difference{
 		{multiKueueClusters, "spec.clusterSource.clusterProfileRef", nil, Refused, "give it a kubeConfig"},
 		{multiKueueClusters, "spec.clusterSource.kubeConfig.locationType", []string{"Path"}, Differs, "the file must be in Fairlead's pods too"},
+		{multiKueueClusters, "spec.clusterSource.kubeConfig.locationType", []string{"Secret"}, Differs, "its Secret is copied once to Fairlead's namespace: whatever renews it must write there"},
 	},
 	losses: []difference{
 		{workloads, "metadata.ownerReferences[*].apiVersion", []string{"batch.volcano.sh/v1alpha1", "apps.kruise.io/v1beta1"}, Refused, "Kueue does not queue this kind of owner"},
@@ -86,31 +85,6 @@ func surveyKueue(ctx context.Context, h *Handover) error {
 		h.note(Differs, subject, "fairlead.visibility", "the visibility API is served only if this is set")
 	}
 	return nil
-}
-
-// loosenGroups leaves the Workload of a StatefulSet's or LeaderWorkerSet's pods without a controller.
-// Kueue takes one that has a controller for another job's, and deletes the pods.
-func loosenGroups(ctx context.Context, h *Handover) error {
-	if h.objects == nil {
-		return nil // an earlier run got further
-	}
-	client := kube.ClientOf(h.cluster, resourceOf(h.stored[workloads]))
-	all, err := client.FetchAll(ctx, "", metav1.ListOptions{})
-	if err != nil {
-		return err
-	}
-	return kube.Each(ctx, all, func(ctx context.Context, workload *kube.Unstructured) error {
-		if metav1.GetControllerOf(workload) == nil || workload.GetAnnotations()["kueue.x-k8s.io/is-group-workload"] != "true" {
-			return nil
-		}
-		return change(ctx, client, kube.KeyOf(workload), func(workload *kube.Unstructured) {
-			owners := workload.GetOwnerReferences()
-			for i := range owners {
-				owners[i].Controller = nil
-			}
-			workload.SetOwnerReferences(owners)
-		})
-	})
 }
 
 // copyKubeconfigs copies MultiKueue's credentials, which each side reads from its own namespace.

@@ -13,10 +13,14 @@ import (
 	"fairlead.dev/fairlead/internal/batch/configmap"
 	"fairlead.dev/fairlead/internal/handover/upstream"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/nodeimage"
 )
 
 // keepPolicy refuses the deletion of what has upstream.KeepLabel.
 const keepPolicy = "fairlead-keep"
+
+// keptNamespaces are, by API, those that the upstream's manifests make and Fairlead goes on using.
+var keptNamespaces = map[string]string{upstream.Volcano: configmap.Namespace, upstream.Kruise: nodeimage.SecretNamespace}
 
 // keep asks the usual tools not to prune an object. The policy is for the rest,
 // and for `helm uninstall`, which goes by its stored manifest and not by the object.
@@ -48,8 +52,9 @@ func (h *Handover) protectDefinitions(ctx context.Context) error {
 			},
 			Validations: []registration.Validation{{
 				// Tenants may label what they like, and must not hold up the deletion of their namespaces.
-				Expression: "request.resource.group == '' && !('" + configmap.Namespace + "' in [oldObject.metadata.name, oldObject.metadata.?namespace.orValue('')])",
-				Message:    "Fairlead has taken this over, and needs it; to delete it all the same, first remove its label " + upstream.KeepLabel,
+				Expression: "request.resource.group == '' && !(oldObject.metadata.?namespace.orValue(oldObject.metadata.name) in ['" +
+					strings.Join(slices.Sorted(maps.Values(keptNamespaces)), "', '") + "'])",
+				Message: "Fairlead has taken this over, and needs it; to delete it all the same, first remove its label " + upstream.KeepLabel,
 			}},
 		}
 	}); err != nil {
@@ -68,6 +73,9 @@ func (h *Handover) mark(ctx context.Context, edit func(*metav1.ObjectMeta)) erro
 	err := kube.Each(ctx, h.ours, func(ctx context.Context, crd *definition) error {
 		return change(ctx, h.definitions(), kube.KeyOf(crd), func(crd *definition) { edit(&crd.ObjectMeta) })
 	})
+	if name, kept := keptNamespaces[h.API]; kept && err == nil {
+		err = change(ctx, kube.ClientFor[*corev1.Namespace](h.cluster), kube.Key{Name: name}, func(n *corev1.Namespace) { edit(&n.ObjectMeta) })
+	}
 	if err != nil || h.API != upstream.Volcano {
 		return err
 	}
@@ -77,7 +85,7 @@ func (h *Handover) mark(ctx context.Context, edit func(*metav1.ObjectMeta)) erro
 			return err
 		}
 	}
-	return change(ctx, kube.ClientFor[*corev1.Namespace](h.cluster), kube.Key{Name: configmap.Namespace}, func(n *corev1.Namespace) { edit(&n.ObjectMeta) })
+	return nil
 }
 
 // unprotect leaves the annotations, since Fairlead's own chart may be about to drop the CRDs.

@@ -10,8 +10,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/client-go/rest"
 
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/manager"
 )
 
 // recordKey changes only for a record that an older release must not read.
@@ -64,6 +66,20 @@ func (h *Handover) saveRecord(ctx context.Context) error {
 		return err
 	}
 	return put(ctx, h.secrets(), h.recordKey(), func(secret *corev1.Secret) { secret.Data = map[string][]byte{recordKey: packed.Bytes()} })
+}
+
+// ForgetPurged removes the record and the protection of each takeover whose CRDs have been deleted.
+func ForgetPurged(ctx context.Context, cluster *rest.Config) error {
+	for _, name := range manager.APINames() {
+		h, err := connect(ctx, Options{API: name, Cluster: cluster})
+		if err == nil && h.record.found && h.stored[h.system.Anchor] == nil {
+			err = h.forget(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("removing what the takeover of %s left: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // forget ends a handback.

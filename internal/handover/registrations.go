@@ -48,11 +48,16 @@ func (h *Handover) findRegistrations(ctx context.Context) error {
 	return nil
 }
 
+// servesTheirs reports whether an APIService leads to one of the upstream's programs.
+func (h *Handover) servesTheirs(obj *kube.Unstructured) bool {
+	service, _, _ := unstructured.NestedString(obj.Object, "spec", "service", "name")
+	return service != "" && service != webhook.ServiceName && obj.GetName() != searchAPI &&
+		(h.system.Owns(obj.GetName()) || slices.ContainsFunc(h.system.Programs, func(p upstream.Program) bool { return p.Image == service }))
+}
+
 func (h *Handover) isTheirs(obj *kube.Unstructured) (bool, error) {
 	if obj.GetKind() == apiServices.Kind {
-		service, _, _ := unstructured.NestedString(obj.Object, "spec", "service", "name")
-		return service != "" && service != webhook.ServiceName && obj.GetName() != searchAPI &&
-			(h.system.Owns(obj.GetName()) || slices.ContainsFunc(h.system.Programs, func(p upstream.Program) bool { return p.Image == service })), nil
+		return h.servesTheirs(obj), nil
 	}
 	// Both kinds of configuration have the fields that matter here.
 	var configuration registration.ValidatingWebhookConfiguration
@@ -65,6 +70,19 @@ func (h *Handover) isTheirs(obj *kube.Unstructured) (bool, error) {
 			return slices.ContainsFunc(h.ours, func(crd *definition) bool { return slices.Contains(rule.APIGroups, crd.Spec.Group) })
 		})
 	}), nil
+}
+
+// noteUnanswered notes Fairlead's webhooks if no manager is there to withdraw the API's.
+func (h *Handover) noteUnanswered(ctx context.Context) error {
+	_, err := kube.ClientFor[*registration.MutatingWebhookConfiguration](h.cluster).Fetch(ctx, "", webhook.ConfigurationName)
+	if err != nil {
+		return kube.UnlessGone(err)
+	}
+	if _, alive := h.leader(ctx); !alive {
+		h.note(Differs, "MutatingWebhookConfiguration "+webhook.ConfigurationName, "", "no manager leads in the namespace "+h.Namespace+
+			", so it goes on refusing "+h.system.Title+"'s writes until one starts or you run `fairlead uninstall`")
+	}
+	return nil
 }
 
 // portable strips what the API server sets.
@@ -110,6 +128,10 @@ func (h *Handover) restoreRegistrations(ctx context.Context) error {
 		if recorded.GetKind() != apiServices.Kind {
 			return nil
 		}
-		return change(ctx, client, kube.KeyOf(recorded), func(obj *kube.Unstructured) { obj.Object["spec"] = recorded.Object["spec"] })
+		return change(ctx, client, kube.KeyOf(recorded), func(obj *kube.Unstructured) {
+			if !h.servesTheirs(obj) { // otherwise its certificate may be newer than the record's
+				obj.Object["spec"] = recorded.Object["spec"]
+			}
+		})
 	})
 }

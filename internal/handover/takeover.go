@@ -18,9 +18,14 @@ func SurveyTakeover(ctx context.Context, options Options) (*Handover, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, look := range []func(context.Context) error{
-		h.findPrograms, h.findRegistrations, h.judgeInstallation, h.readObjects, h.own(h.dialect.survey), h.judgeObjects,
-	} {
+	looks := []func(context.Context) error{h.findPrograms, h.findRegistrations, h.judgeInstallation}
+	if h.resumed() {
+		h.note(Differs, h.system.Title, "", "an earlier run judged its objects, and they are not read again")
+		looks = append(looks, h.own(h.dialect.survey))
+	} else {
+		looks = append(looks, h.readObjects, h.own(h.dialect.survey), h.judgeObjects)
+	}
+	for _, look := range looks {
 		if err := look(ctx); err != nil {
 			return nil, err
 		}
@@ -29,6 +34,13 @@ func SurveyTakeover(ctx context.Context, options Options) (*Handover, error) {
 	// Until its last CRD has moved, the upstream may have been at work again.
 	h.record.Carried = h.record.Carried && isOurs(h.stored[h.system.Anchor])
 	return h, nil
+}
+
+// resumed reports whether an earlier run has stopped the upstream's controllers. Nothing may convert
+// their objects now, and their webhooks refuse new pods until a run ends. Karmada's servers stop last.
+func (h *Handover) resumed() bool {
+	anchor := h.stored[h.system.Anchor]
+	return h.record.found && h.API != upstream.Karmada && (isOurs(anchor) || anchor.Annotations[upstream.HoldAnnotation] == upstream.TakingOver)
 }
 
 // judgeInstallation finds what would leave the API with two masters, or none.
@@ -60,8 +72,8 @@ func (h *Handover) judgeInstallation(ctx context.Context) error {
 	if alive && (slices.Contains(report.Waiting, h.API) || slices.Contains(report.APIs, h.API)) {
 		return nil
 	}
-	// With nothing running on either side, there is no service to interrupt.
-	if h.WithoutManager = !active && !alive; !h.WithoutManager {
+	// With nothing running on either side, and no webhook to remove, there is no service to interrupt.
+	if h.WithoutManager = !active && !alive && len(h.record.Registrations) == 0; !h.WithoutManager {
 		h.note(Blocks, "Fairlead", "", fmt.Sprintf("no manager in the namespace %s is waiting to serve %s: start one with --takeover %[2]s, or give --without-manager", h.Namespace, h.API))
 	}
 	return nil
@@ -75,8 +87,13 @@ func (h *Handover) TakeOver(ctx context.Context) error {
 		{"recording how " + title + " is installed", h.saveRecord},
 		{"protecting the CRDs from pruning", h.protectDefinitions},
 		{"stopping " + title + "'s controllers", func(ctx context.Context) error {
-			if report, _ := h.leader(ctx); h.record.Carried && slices.Contains(report.APIs, h.API) {
+			// A manager does not see a daemon that has come back, nor a Deployment with other labels.
+			stopped := !slices.ContainsFunc(h.record.Programs, func(r *running) bool { return r.active && r.Role == upstream.Controller })
+			if report, _ := h.leader(ctx); stopped && h.record.Carried && slices.Contains(report.APIs, h.API) {
 				return nil // an earlier run got further
+			}
+			if err := h.own(h.dialect.prepare)(ctx); err != nil {
+				return err
 			}
 			if err := h.hold(ctx, upstream.TakingOver); err != nil {
 				return err

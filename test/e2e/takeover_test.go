@@ -25,6 +25,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	scheduling "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/test/harness"
@@ -76,6 +77,18 @@ func (r takeoverRig) webhooks() (names []string) {
 		names = append(names, c.Name)
 	}
 	return names
+}
+
+// interrupt kills a takeover while it waits for one of the upstream's pods to stop.
+func (r takeoverRig) interrupt(api, selector string) {
+	r.T.Helper()
+	system := r.Sandbox.Env(r.T, takeoverAPIs[api].Namespace)
+	slow := harness.AwaitList(system, selector, "to run", func(pods []*corev1.Pod) bool { return len(pods) == 1 && pods[0].Status.Phase == corev1.PodRunning })[0]
+	harness.Annotate[*corev1.Pod](system, slow.Name, kubelet.StopFor, "30s")
+	first := r.Background("takeover", api)
+	harness.Await(system, slow.Name, "to be leaving", func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil })
+	first.Stop(os.Kill)
+	r.Must(kube.UnlessGone(r.Clientset.CoreV1().Pods(slow.Namespace).Delete(r.Ctx, slow.Name, *metav1.NewDeleteOptions(0))))
 }
 
 // wantFindings runs a dry run, and looks for findings by their verdict, object and field.
@@ -139,7 +152,8 @@ func (r takeoverRig) wantSameRevision(theirs, ours kube.Object) {
 func TestTakeoverAndHandback(t *testing.T) {
 	t.Parallel()
 	recorded := harness.Recorded(t, "testdata/upstreams-at-work.yaml")
-	r := takeoverRig{harness.Replay(t, "work", recorded), recorded}
+	aged := harness.Recorded(t, "testdata/upstreams-aged.yaml")
+	r := takeoverRig{harness.Replay(t, "work", slices.Concat(recorded, aged)), recorded}
 	standIns := r.StandInCRDs("apps.kruise.io", "policy.kruise.io", "batch.volcano.sh", "scheduling.volcano.sh", "kueue.x-k8s.io")
 	installed, err := os.ReadFile("testdata/upstreams-installed.yaml")
 	r.Must(err)
@@ -171,18 +185,17 @@ func TestTakeoverAndHandback(t *testing.T) {
 	r.Must(harness.Delete[*volcano.Job](r.Env, "odd"))
 	r.wantFindings(0, []string{"takeover", "kruise"}, "differs Deployment kruise-system/kruise-controller-manager SidecarTerminator=false")
 
-	// Its pod is slow to stop, and the first run is killed while it waits.
-	system := r.Sandbox.Env(t, "volcano-system")
-	slow := harness.AwaitList(system, "app=volcano-scheduler", "to run", func(pods []*corev1.Pod) bool { return len(pods) == 1 && pods[0].Status.Phase == corev1.PodRunning })[0]
-	harness.Annotate[*corev1.Pod](system, slow.Name, kubelet.StopFor, "30s")
-	first := r.Background("takeover", "volcano")
-	harness.Await(system, slow.Name, "to be leaving", func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil })
-	first.Stop(os.Kill)
+	r.interrupt("volcano", "app=volcano-scheduler")
 	r.awaitServed()
-	r.Must(kube.UnlessGone(r.Clientset.CoreV1().Pods(slow.Namespace).Delete(r.Ctx, slow.Name, *metav1.NewDeleteOptions(0))))
 	r.mustCLI("takeover", "volcano")
 	r.awaitServed("volcano")
+	// A run that has moved some CRDs leaves objects of older versions unreadable until a manager serves them.
+	r.interrupt("kueue", "control-plane=controller-manager")
+	r.Must(harness.Update(r.Env, "resourceflavors.kueue.x-k8s.io", func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Labels[webhook.OwnerLabel], crd.Spec.Conversion = webhook.OwnerName, webhook.ConversionByService(crd.Spec.Group, status.DefaultNamespace)
+	}))
 	r.mustCLI("takeover", "kueue")
+	harness.Get[*kueue.ResourceFlavor](r.Env, "aged")
 	r.mustCLI("takeover", "kruise")
 	r.mustCLI("takeover", "kruise")
 	r.awaitServed("kruise", "volcano", "kueue")
@@ -199,11 +212,13 @@ func TestTakeoverAndHandback(t *testing.T) {
 		}
 	}
 	dryRun := metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}}
-	for _, path := range []string{"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/clonesets.apps.kruise.io", "/api/v1/namespaces/volcano-system"} {
+	for _, path := range []string{"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/clonesets.apps.kruise.io", "/api/v1/namespaces/volcano-system", "/api/v1/namespaces/kruise-daemon-config"} {
 		if err := r.Clientset.CoreV1().RESTClient().Delete().AbsPath(path).Body(&dryRun).Do(r.Ctx).Error(); !apierrors.IsInvalid(err) {
 			t.Errorf("pruning %s: %v", path, err)
 		}
 	}
+	r.MustApply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: volcano-system, labels: {fairlead.dev/keep: "true"}}}`)
+	r.Must(harness.Delete[*corev1.ConfigMap](r.Env, "volcano-system"))
 
 	// New work of each kind shows that the controllers have been through the old, and that the settings came over.
 	r.MustApply(`
@@ -246,6 +261,14 @@ func TestTakeoverAndHandback(t *testing.T) {
 		t.Errorf("beside Kueue, the manager reports %+v", report)
 	}
 	r.mustCLI("takeover", "kueue")
+
+	// The manager does not notice OpenKruise's daemon, but a second run does.
+	daemons := r.Sandbox.Env(t, "kruise-system")
+	r.Must(harness.Update(daemons, "kruise-daemon", func(d *appsv1.DaemonSet) { d.Spec.Template.Spec.NodeSelector = nil }))
+	r.mustCLI("takeover", "kruise")
+	if len(harness.Get[*appsv1.DaemonSet](daemons, "kruise-daemon").Spec.Template.Spec.NodeSelector) == 0 {
+		t.Error("OpenKruise's daemon is left running")
+	}
 
 	r.Must(harness.Update(r.Env, "new-gang", func(j *volcano.Job) { j.Finalizers = []string{"fairlead.dev/record-outcome"} }))
 	r.Must(harness.Update(r.Env, "new-zones", func(set *v1alpha1.UnitedDeployment) { set.Spec.Template.CloneSetTemplate.Spec.MinReadySeconds = 7 }))
@@ -290,4 +313,29 @@ func TestTakeoverAndHandback(t *testing.T) {
 		return j.Status.State.Phase == volcano.JobCompleted && j.Status.RetryCount == 0
 	})
 	harness.Await(r.Env, "encode", "to run", func(j *batchv1.Job) bool { return j.Status.Active == 2 })
+}
+
+func TestPurgeAfterATakeover(t *testing.T) {
+	t.Parallel()
+	r := takeoverRig{Env: harness.Replay(t, "volcano-system", nil)}
+	r.StandInCRDs("scheduling.volcano.sh")
+	r.MustApply(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: volcano}, webhooks: [{name: validatepod.volcano.sh,
+  clientConfig: {service: {name: webhook, namespace: $NS}}, admissionReviewVersions: [v1], sideEffects: None}]}`)
+	r.wantFindings(2, []string{"takeover", "volcano"}, "blocks Fairlead ") // its webhooks would go, with none in their place
+	r.mustCLI("takeover", "volcano", "--without-manager")
+	harness.Create(r.Env, &registration.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: webhook.ConfigurationName}})
+	r.wantFindings(0, []string{"handback", "volcano"}, "differs MutatingWebhookConfiguration fairlead")
+	r.mustCLI("uninstall", "--purge")
+	if left := harness.List[*apiextensionsv1.CustomResourceDefinition](r.Env); len(left) > 0 {
+		t.Errorf("%d CRDs are left, such as %s", len(left), left[0].Name)
+	}
+	if _, err := harness.Find[*registration.ValidatingAdmissionPolicy](r.Env, "fairlead-keep"); !apierrors.IsNotFound(err) {
+		t.Errorf("the policy is left: %v", err)
+	}
+	if _, err := harness.Client[*corev1.Secret](r.Env).Fetch(r.Ctx, "kube-system", "fairlead-takeover-volcano"); !apierrors.IsNotFound(err) {
+		t.Errorf("the record is left: %v", err)
+	}
+	if labels := harness.Get[*corev1.Namespace](r.Env, r.Namespace).Labels; labels["fairlead.dev/keep"] != "" {
+		t.Errorf("the namespace has the labels %v", labels)
+	}
 }

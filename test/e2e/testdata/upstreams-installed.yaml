@@ -1,6 +1,8 @@
 # Stand-ins for the installations of OpenKruise, Volcano and Kueue. Their pods are simulated, and their webhooks never called.
 {apiVersion: v1, kind: Namespace, metadata: {name: kruise-system}}
 ---
+{apiVersion: v1, kind: Namespace, metadata: {name: kruise-daemon-config}}
+---
 {apiVersion: v1, kind: Namespace, metadata: {name: volcano-system}}
 ---
 {apiVersion: v1, kind: Namespace, metadata: {name: kueue-system}}
