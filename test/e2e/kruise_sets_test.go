@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
@@ -173,6 +172,9 @@ func TestSetsVolumesGrowBeforeTheirPods(t *testing.T) {
 	claims := func(size string) string { return fmt.Sprintf(setsClaim, "storageClassName: $NS,", size) }
 	r.stateful("a", "replicas: 2, podManagementPolicy: Parallel, volumeClaimUpdateStrategy: {type: OnPodRollingUpdate}", claims("1Gi"))
 	r.awaitPods("0=a 1=a")
+	for _, claim := range []string{"d-s-0", "d-s-1"} {
+		harness.Annotate[*corev1.PersistentVolumeClaim](r.Env, claim, kubelet.Pending, "true")
+	}
 	r.stateful("b", claims("2Gi"))
 	for _, step := range [][2]string{{"d-s-1", "0=a 1=a"}, {"d-s-0", "0=a 1=b"}} {
 		harness.Await(r.Env, step[0], "to ask for more", func(c *corev1.PersistentVolumeClaim) bool {
@@ -180,9 +182,7 @@ func TestSetsVolumesGrowBeforeTheirPods(t *testing.T) {
 		})
 		r.awaitStatus("asts/s", "claim template d to grow")
 		r.awaitPods(step[1])
-		r.Must(harness.UpdateStatus(r.Env, step[0], func(c *corev1.PersistentVolumeClaim) {
-			c.Status.Capacity[corev1.ResourceStorage] = resource.MustParse("2Gi")
-		}))
+		harness.Annotate[*corev1.PersistentVolumeClaim](r.Env, step[0], kubelet.Pending, "false")
 	}
 	r.awaitPods("0=b 1=b")
 	harness.Await(r.Env, "s", "to count its claims", func(s *kruise.StatefulSet) bool {

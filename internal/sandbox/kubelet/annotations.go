@@ -17,7 +17,7 @@ const (
 	Simulated = prefix + "simulated"
 	// Unready, "true" on a Node or a Pod, makes it report that it is not Ready.
 	Unready = prefix + "unready"
-	// Pending, "true" on a Pod, keeps its containers from starting.
+	// Pending, "true" on a Pod, keeps its containers from starting. On a claim, it keeps the volume from growing.
 	Pending = prefix + "pending"
 	// RunFor is how long a Pod's containers run before they exit. Followed by a
 	// dot and a name it speaks of one container, which may be an init container.

@@ -73,6 +73,14 @@ func (s *step) runContainer(c container) {
 	switch {
 	case state.Terminated != nil:
 		return
+	case (state.Running == nil || changed) && missing(s.node, c.spec.Image):
+		// A kubelet stops the old container before it learns that the new image cannot be had.
+		if state.Running != nil {
+			c.exit(exitTerminated, s.now)
+			c.status.LastTerminationState = c.status.State
+		}
+		c.wait("ImagePullBackOff", fmt.Sprintf("pulling %s: not found", c.spec.Image))
+		return
 	case state.Running != nil && changed:
 		s.restart(c)
 	case state.Running != nil:

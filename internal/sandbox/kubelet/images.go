@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	runtimeapi "k8s.io/cri-api/pkg/apis/runtime/v1"
 )
@@ -19,6 +20,11 @@ type pulledImage struct {
 }
 
 func imageID(image string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(image))) }
+
+// missing reports whether a node cannot pull an image.
+func missing(node *corev1.Node, image string) bool {
+	return slices.ContainsFunc(listed(node.Annotations[MissingImages]), func(part string) bool { return strings.Contains(image, part) })
+}
 
 func (r nodeRuntime) ImageStatus(_ context.Context, image *runtimeapi.ImageSpec, _ bool) (*runtimeapi.ImageStatusResponse, error) {
 	node, err := r.reach()
@@ -40,7 +46,7 @@ func (r nodeRuntime) PullImage(ctx context.Context, image *runtimeapi.ImageSpec,
 	if login, set := node.Annotations[RegistryLogin]; set && login != auth.GetUsername()+":"+auth.GetPassword() {
 		return "", fmt.Errorf("pulling %s: 401 Unauthorized", image.Image)
 	}
-	if slices.ContainsFunc(listed(node.Annotations[MissingImages]), func(part string) bool { return strings.Contains(image.Image, part) }) {
+	if missing(node, image.Image) {
 		return "", fmt.Errorf("pulling %s: not found", image.Image)
 	}
 	takes, err := duration(node, PullFor, 0)

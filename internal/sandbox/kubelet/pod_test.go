@@ -90,3 +90,26 @@ func TestADeletedPodEndsAsItsContainersDo(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingImageStopsItsContainerUntilItIsMended(t *testing.T) {
+	node := NewNode("node")
+	node.Annotations[MissingImages] = "typo"
+	pod := &corev1.Pod{Spec: corev1.PodSpec{NodeName: "node", RestartPolicy: corev1.RestartPolicyAlways, Containers: []corev1.Container{{Name: "main"}}}}
+	books := newLedger(func(kube.Key) (*corev1.Pod, bool) { return pod, true })
+	for i, want := range []struct {
+		image    string
+		phase    corev1.PodPhase
+		ready    bool
+		restarts int32
+	}{
+		{"typo:1", corev1.PodPending, false, 0}, {"app:1", corev1.PodRunning, true, 0}, {"typo:2", corev1.PodRunning, false, 0}, {"app:1", corev1.PodRunning, true, 1},
+	} {
+		pod.Spec.Containers[0].Image = want.image
+		pod.Status = *advance(pod, node, books, time.Unix(int64(i), 0)).status
+		got := pod.Status.ContainerStatuses[0]
+		if pod.Status.Phase != want.phase || podutil.IsPodReady(pod) != want.ready || got.RestartCount != want.restarts ||
+			!want.ready && got.State.Waiting.Reason != "ImagePullBackOff" {
+			t.Errorf("step %d, with %s: the status is %v", i, want.image, &pod.Status)
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"k8s.io/component-helpers/storage/volume"
 
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 )
 
 // Driver is the provisioner that a StorageClass names to get simulated volumes.
@@ -56,15 +57,18 @@ func ensure[T kube.Object](ctx context.Context, cluster *kube.Cluster, obj T) er
 	return nil
 }
 
-// Provision declares the controllers that make and remove the Driver's volumes.
+// Provision declares the controllers that make, grow and remove the Driver's volumes.
 func Provision(cluster *kube.Cluster) {
 	claims, volumes := kube.Watch[*corev1.PersistentVolumeClaim](cluster), kube.Watch[*corev1.PersistentVolume](cluster)
 	classes, nodes := kube.ClientFor[*storagev1.StorageClass](cluster), kube.ClientFor[*corev1.Node](cluster)
 
 	// The volume controller names the driver on a claim once it is time to provision.
 	follow(cluster, claims, func(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
-		if claim.Annotations[volume.AnnStorageProvisioner] != Driver || claim.Spec.VolumeName != "" || claim.DeletionTimestamp != nil {
+		if claim.Annotations[volume.AnnStorageProvisioner] != Driver || claim.DeletionTimestamp != nil {
 			return nil
+		}
+		if claim.Spec.VolumeName != "" {
+			return grow(ctx, claims, volumes, claim)
 		}
 		if _, made := volumes.Get(kube.Key{Name: volumeName(claim)}); made {
 			return nil
@@ -89,6 +93,22 @@ func Provision(cluster *kube.Cluster) {
 		}
 		return volumes.Delete(ctx, pv)
 	})
+}
+
+// grow gives a bound claim the size that it asks for. The API server has checked that its class allows this.
+func grow(ctx context.Context, claims *kube.Store[*corev1.PersistentVolumeClaim], volumes *kube.Store[*corev1.PersistentVolume], claim *corev1.PersistentVolumeClaim) error {
+	wanted := corev1.ResourceList{corev1.ResourceStorage: *claim.Spec.Resources.Requests.Storage()}
+	pv, exists := volumes.Get(kube.Key{Name: claim.Spec.VolumeName})
+	if !exists || claim.Status.Phase != corev1.ClaimBound || claim.Status.Capacity.Storage().Cmp(*wanted.Storage()) >= 0 || claim.Annotations[kubelet.Pending] == "true" {
+		return nil
+	}
+	pv, claim = pv.DeepCopy(), claim.DeepCopy()
+	pv.Spec.Capacity, claim.Status.Capacity = wanted, wanted
+	_, err := volumes.Update(ctx, pv)
+	if err == nil {
+		_, err = claims.UpdateStatus(ctx, claim)
+	}
+	return kube.UnlessGone(err)
 }
 
 // follow reconciles each object of a kind whenever it changes.
