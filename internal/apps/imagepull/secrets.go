@@ -19,6 +19,9 @@ import (
 
 const (
 	copyLabel = "fairlead.dev/pull-secret"
+	// These tell an administrator whose Secret a copy is, and which job it serves.
+	sourceAnnotation = "imagepulljobs.kruise.io/source-key"
+	jobAnnotation    = "imagepulljobs.kruise.io/references"
 	// Secrets are not watched. While a job pulls, its copies are at most this old.
 	copyLife = 5 * time.Second
 )
@@ -108,8 +111,11 @@ func (c *copier) copy(ctx context.Context, j *job, name string) (problem string,
 	}
 	key := configKeys[source.Type]
 	made := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name, Labels: map[string]string{copyLabel: "true"}},
-		Type:       source.Type, Data: map[string][]byte{key: source.Data[key]},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: ref.Namespace, Name: ref.Name, Labels: map[string]string{copyLabel: "true"},
+			Annotations: map[string]string{sourceAnnotation: kube.KeyOf(source).String(), jobAnnotation: kube.KeyOf(j).String()},
+		},
+		Type: source.Type, Data: map[string][]byte{key: source.Data[key]},
 	}
 	if old == nil {
 		if err = c.namespaces.Ensure(ctx, kube.Key{Name: ref.Namespace}, func(*corev1.Namespace) (bool, error) { return false, nil }); err == nil {
