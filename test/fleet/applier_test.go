@@ -2,8 +2,6 @@ package fleet
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -45,11 +43,7 @@ func TestApplierAcceptsWhatAMemberAddsForGood(t *testing.T) {
 // applierAwaitComplaint waits for an Event on one of a member's Works.
 func applierAwaitComplaint(f *harness.Fleet, member, text string) {
 	f.T.Helper()
-	execution := *f.Env
-	execution.Namespace = cluster.ExecutionNamespace(member)
-	harness.AwaitList(&execution, "", "to say "+text, func(events []*corev1.Event) bool {
-		return slices.ContainsFunc(events, func(e *corev1.Event) bool { return strings.Contains(e.Message, text) })
-	})
+	propAwaitEventIn(f, cluster.ExecutionNamespace(member), text)
 }
 
 func TestAScriptThatBreaksDeletesNothingAndSaysWhy(t *testing.T) {

@@ -42,6 +42,7 @@ func TestOverridesChangeOneClusterAndFailAlone(t *testing.T) {
 	interpretAwaitImage(one, "web", "mirror.example.com/app")
 	interpretAwaitImage(two, "web", "app")
 	interpretAwaitImage(two, "odd", "app")
+	propAwaitEvent(f, "Deployment/web: a copy is changed by the override policies mirror")
 	propAwaitApplied(f, "odd-deployment", "OverridePolicy out: spec.overrideRules[0].overriders: an override cannot change")
 
 	f.MustApply(interpretOverride("out", "odd", "member1", "imageOverrider: [{component: Tag, operator: replace, value: mended}]"))

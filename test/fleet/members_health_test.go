@@ -92,6 +92,8 @@ spec:
 
 	down.Restore()
 	harness.Await(f.Env, "member3", "to be clear", func(c *cluster.Cluster) bool { return membersTaints(c) == "" && len(c.Status.RemedyActions) == 0 })
+	propAwaitEventIn(f, "default", "down:NoSchedule-")
+	propAwaitEventIn(f, "default", "Cluster/member3: it has joined")
 	membersAwaitSurvey(f, down)
 }
 

@@ -207,6 +207,7 @@ func TestPlacementFailsOverToABackupAndRebalancesBack(t *testing.T) {
 	if task := b.Spec.GracefulEvictionTasks[0]; task.FromCluster != "member1" || task.Reason != work.EvictionReasonApplicationFailure {
 		t.Errorf("the task is %+v", task)
 	}
+	propAwaitEvent(f, "Deployment/web: leaving cluster member1")
 	harness.Get[*appsv1.Deployment](primary.Env, "web")
 	f.Must(harness.Update(f.Env, "web-deployment", func(b *work.ResourceBinding) {
 		for i := range b.Spec.GracefulEvictionTasks {

@@ -73,8 +73,18 @@ func propRefused(t *testing.T, err error, text string) {
 
 func propAwaitEvent(f *harness.Fleet, text string) {
 	f.T.Helper()
-	harness.AwaitList(f.Env, "", "to say "+text, func(events []*corev1.Event) bool {
-		return slices.ContainsFunc(events, func(e *corev1.Event) bool { return strings.Contains(e.Message, text) })
+	propAwaitEventIn(f, f.Namespace, text)
+}
+
+// propAwaitEventIn waits for an Event that contains text when it is spelt KIND/NAME: MESSAGE.
+func propAwaitEventIn(f *harness.Fleet, namespace, text string) {
+	f.T.Helper()
+	there := *f.Env
+	there.Namespace = namespace
+	harness.AwaitList(&there, "", "to say "+text, func(events []*corev1.Event) bool {
+		return slices.ContainsFunc(events, func(e *corev1.Event) bool {
+			return strings.Contains(e.InvolvedObject.Kind+"/"+e.InvolvedObject.Name+": "+e.Message, text)
+		})
 	})
 }
 
@@ -141,6 +151,7 @@ func TestPropagationClaims(t *testing.T) {
 	f.MustApply(propPolicy("third", named, "priority: 1, preemption: Always, "+propTo("member3")))
 	propAwaitValue(f.Members[2], "a", "1")
 	harness.AwaitGone[*corev1.ConfigMap](f.Members[0].Env, "a")
+	propAwaitEvent(f, fmt.Sprintf("ConfigMap/a: the policy %[1]s/third took it from the policy %[1]s/second", f.Namespace))
 	propRefused(t, f.Apply(propPolicy("third", named, "schedulerName: other")), "spec.schedulerName")
 }
 
@@ -219,6 +230,10 @@ func TestPropagationDependencies(t *testing.T) {
 	propAwaitValue(f.Members[0], "shared", "1")
 	propAwaitValue(f.Members[1], "shared", "1")
 	harness.Await(f.Members[0].Env, "pull", "to follow", func(*corev1.Secret) bool { return true })
+	propAwaitEvent(f, "Deployment/a: it takes along: ConfigMap shared, Secret pull")
+	propAwaitEvent(f, "ResourceBinding/a-deployment: its dependencies follow it")
+	f.Must(harness.Update(f.Env, "a", func(p *policy.PropagationPolicy) { p.Spec.ConflictResolution = policy.ConflictOverwrite }))
+	propAwaitEvent(f, "ResourceBinding/shared-configmap: the workloads that need it disagree on conflictResolution, so it is Overwrite")
 
 	f.Must(harness.Delete[*appsv1.Deployment](f.Env, "a"))
 	harness.AwaitGone[*corev1.ConfigMap](f.Members[0].Env, "shared")
@@ -295,6 +310,9 @@ overrideRules: [{targetCluster: {clusterNames: [member1]}, overriders: {plaintex
 
 	f.MustApply(propPolicy("other", propDeployments, "schedulerName: mine") + propDeployment("web", 1, ""))
 	propAwaitApplied(f, "web-deployment", `waiting for the scheduler "mine"`)
+
+	f.MustApply(propPolicy("nowhere", "{apiVersion: v1, kind: Secret, name: lost}", propTo("absent")) + "{apiVersion: v1, kind: Secret, metadata: {name: lost}}")
+	propAwaitEvent(f, "Secret/lost: NoClusterFit")
 }
 
 func TestPropagationDeletionProtection(t *testing.T) {

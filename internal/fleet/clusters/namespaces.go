@@ -21,6 +21,7 @@ const departureCheck = 250 * time.Millisecond
 
 // keeper gives each Cluster an execution namespace, and empties it when the cluster leaves.
 type keeper struct {
+	hub             *kube.Cluster
 	controller      *kube.Controller
 	clusters        store
 	namespaces      *kube.Store[*corev1.Namespace]
@@ -32,7 +33,7 @@ type keeper struct {
 
 func keepNamespaces(c *kube.Cluster) {
 	k := &keeper{
-		clusters: kube.Watch[*cluster.Cluster](c), namespaces: kube.Watch[*corev1.Namespace](c), works: kube.Watch[*workv1alpha1.Work](c),
+		hub: c, clusters: kube.Watch[*cluster.Cluster](c), namespaces: kube.Watch[*corev1.Namespace](c), works: kube.Watch[*workv1alpha1.Work](c),
 		bindings: kube.Watch[*work.ResourceBinding](c), clusterBindings: kube.Watch[*work.ClusterResourceBinding](c),
 	}
 	k.worksIn = k.works.InNamespace()
@@ -59,6 +60,9 @@ func (k *keeper) reconcile(ctx context.Context, key kube.Key) error {
 		return err
 	}
 	_, err := k.namespaces.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{cluster.SystemLabel: "true"}}})
+	if err == nil {
+		k.hub.Note(record, "CreateExecutionSpaceSucceed", "it has joined; its Works go in the namespace "+name)
+	}
 	return err
 }
 
@@ -84,6 +88,7 @@ func (k *keeper) depart(ctx context.Context, record *cluster.Cluster, namespace 
 		if err := k.namespaces.Delete(ctx, namespace); err != nil {
 			return err
 		}
+		k.hub.Note(record, "RemoveExecutionSpaceSucceed", "it has left, and has no Works any more")
 	}
 	return k.clusters.SetFinalizer(ctx, record, cluster.Finalizer, false)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -36,7 +37,11 @@ func keepTaints(c *kube.Cluster, s settings.Settings) {
 			Taints []corev1.Taint `json:"taints"`
 		}
 		// The write names the version that it was made from, so nobody else's taint is lost.
-		return kube.AmendSpec(kube.InLane(ctx, kube.Urgent), clusters, record, spec{taints})
+		if err := kube.AmendSpec(kube.InLane(ctx, kube.Urgent), clusters, record, spec{taints}); err != nil {
+			return err
+		}
+		c.Note(record, "TaintClusterSucceed", describeChange(record.Spec.Taints, taints))
+		return nil
 	}))
 	rules.OnChange(func(_, _ *policy.ClusterTaintPolicy) { enqueueAll() })
 }
@@ -81,6 +86,22 @@ func wantedTaints(c *cluster.Cluster, rules []*policy.ClusterTaintPolicy, mayEvi
 		on, decided := wanted[identity(taint)]
 		return decided && !on
 	})
+}
+
+// describeChange words a change of taints as `fairlead taint` would take it.
+func describeChange(before, after []corev1.Taint) string {
+	words := []string{"the hub changed its taints:"}
+	for _, taint := range after {
+		if indexOf(before, taint) < 0 {
+			words = append(words, taint.ToString())
+		}
+	}
+	for _, taint := range before {
+		if indexOf(after, taint) < 0 {
+			words = append(words, new(identity(taint)).ToString()+"-")
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func identity(taint corev1.Taint) corev1.Taint {

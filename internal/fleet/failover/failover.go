@@ -141,7 +141,9 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 		return kube.UnlessGone(err)
 	}
 	for _, task := range begun {
-		c.hub.Warn(c.bindings.Actual(b), "EvictWorkloadFromClusterSucceed", fmt.Sprintf("leaving cluster %s: %s", task.FromCluster, task.Message))
+		for _, obj := range twin.Concerned(c.bindings, b) {
+			c.hub.Warn(obj, "EvictWorkloadFromClusterSucceed", fmt.Sprintf("leaving cluster %s: %s", task.FromCluster, task.Message))
+		}
 	}
 	return nil
 }

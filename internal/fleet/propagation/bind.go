@@ -146,6 +146,8 @@ func (p *propagator) settle(ctx context.Context, s subject, b, rival *binding, r
 	}
 	if err == nil {
 		r.binding, r.template = next.UID, obj
+		p.announceBinding(obj, b, next, parents)
+		p.announceDispute(next, parents)
 	}
 	return err
 }

@@ -102,7 +102,11 @@ func (p *propagator) claim(ctx context.Context, obj *kube.Unstructured, match *p
 	if err != nil {
 		return nil, err
 	}
-	return p.templates.Kind(obj.GroupVersionKind()).Patch(ctx, obj, types.MergePatchType, patch)
+	stored, err := p.templates.Kind(obj.GroupVersionKind()).Patch(ctx, obj, types.MergePatchType, patch)
+	if err == nil {
+		p.announceClaim(obj, match)
+	}
+	return stored, err
 }
 
 // releasePolicies lets a deleted policy go once its templates have lost its marks.

@@ -160,10 +160,15 @@ func (p *propagator) sendTo(ctx context.Context, b *binding, template, base *kub
 		work.ResourceTemplateGenerationAnnotation: strconv.FormatInt(template.GetGeneration(), 10),
 	}}.Put(obj)
 	maps.Copy(marks.Annotations, applied)
-	return works.Put(ctx, p.works, works.Order{
+	old, _ := p.works.Get(works.Key(name, obj.GetKind(), kube.KeyOf(obj)))
+	err = works.Put(ctx, p.works, works.Order{
 		Cluster: name, Object: obj, Marks: marks, Suspend: suspended(b, name), Preserve: works.IsSet(b.Spec.PreserveResourcesOnDeletion),
 		Adopt: obj.GroupVersionKind() == templates.Namespace,
 	})
+	if err == nil {
+		p.announceOverrides(template, old, applied)
+	}
+	return err
 }
 
 // resize gives obj a cluster's share. A cluster that only a parent names has none, and gets obj whole.

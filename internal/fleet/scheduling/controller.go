@@ -75,6 +75,8 @@ type wait struct {
 	generation int64
 	// written is when its status last was.
 	written time.Time
+	// announced is the reason that an Event last gave.
+	announced string
 }
 
 // attend sends a binding that is still waiting for the same thing to its place in line.
@@ -162,6 +164,12 @@ func (s *Scheduler) reconcile(ctx context.Context, key kube.Key) error {
 		// The first success shares a write with the news from the members.
 		if s.parked.Delete(key); stored == nil {
 			return nil
+		}
+	} else if w.announced != o.reason {
+		w.announced = o.reason
+		s.parked.Store(key, w)
+		for _, obj := range twin.Concerned(s.bindings, b) {
+			s.hub.Complain(obj, "ScheduleBindingFailed", o.reason+": the condition Scheduled of the binding "+b.Name+" says why")
 		}
 	}
 	next, changed := *b, false

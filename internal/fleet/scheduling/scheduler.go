@@ -20,6 +20,7 @@ import (
 
 // Scheduler decides for one hub.
 type Scheduler struct {
+	hub      *kube.Cluster
 	settings settings.Settings
 	bindings twin.Bindings
 	// quotas is nil unless they are enforced.
@@ -40,7 +41,7 @@ type Scheduler struct {
 // For returns the hub's one Scheduler. It works once Lead has been called and the hub has started.
 func For(hub *kube.Cluster) *Scheduler {
 	return kube.Shared(hub, func() *Scheduler {
-		s := &Scheduler{ledger: newLedger()}
+		s := &Scheduler{hub: hub, ledger: newLedger()}
 		s.fleet.Store(&fleet{})
 		return s
 	})
