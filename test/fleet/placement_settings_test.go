@@ -15,10 +15,12 @@ import (
 
 // These share one restart of the hub's manager.
 func TestPlacementWithSettings(t *testing.T) {
-	harness.NewFleet(t).RestartManager("--failover", "--eviction-rate=100", "--enforce-federated-quota",
+	harness.NewFleet(t).RestartManager("--failover", "--eviction-rate=100", "--enforce-federated-quota", "--follow-member-autoscalers",
 		"--unschedulable-threshold=1s", "--horizontal-pod-autoscaler-sync-period=1s")
 	t.Run("Taints", placeTaintsEvict)
-	for name, test := range map[string]func(*testing.T){"Quota": placeQuotaHoldsBack, "Explain": explainQuota, "Stuck": placeStuckReplicasMove, "Autoscaling": autoscaleByMetrics} {
+	for name, test := range map[string]func(*testing.T){
+		"Quota": placeQuotaHoldsBack, "Explain": explainQuota, "Stuck": placeStuckReplicasMove, "Autoscaling": autoscaleByMetrics, "MembersAutoscale": placeMembersAutoscale,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t)

@@ -77,8 +77,13 @@ func (p *propagator) obey(spec *work.ResourceBindingSpec, r *rules, obj *kube.Un
 func (p *propagator) measure(ctx context.Context, b *binding, obj *kube.Unstructured) (err error) {
 	spec := &b.Spec
 	if spec.Placement != nil || len(spec.Clusters) > 0 {
+		had := spec.ReplicaRequirements
 		if spec.Replicas, spec.ReplicaRequirements, err = p.interpreter.Replicas(ctx, obj); err != nil {
 			return err
+		}
+		// Only other schedulers read the namespace, so no stored binding is rewritten to gain it.
+		if spec.ReplicaRequirements != nil && (had == nil || had.Namespace != "") {
+			spec.ReplicaRequirements.Namespace = b.Namespace
 		}
 		if spec.Components, err = p.interpreter.Components(ctx, obj); err != nil {
 			return err

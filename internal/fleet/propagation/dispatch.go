@@ -102,6 +102,9 @@ func (p *propagator) send(ctx context.Context, b *binding, template *kube.Unstru
 		return err
 	}
 	works.Marks{}.Put(base, lazyAnnotation)
+	if p.autoscaled(template) {
+		works.Marks{Labels: map[string]string{work.RetainReplicasLabel: "true"}}.Put(base)
+	}
 	results, order := make([]error, len(targets)), make([]int, len(targets))
 	for i := range order {
 		order[i] = i

@@ -88,6 +88,7 @@ type propagator struct {
 	selecting, awaiting        func(string) []*rules
 	ofKind, targeting, needing func(string) []*binding
 	heldBy                     func(string) []*v1alpha1.Work
+	scaling                    func(string) []*autoscaler // nil unless members' autoscalers are followed
 
 	binder, dispatcher *backlog.Queue
 	reporter           *kube.Controller
@@ -114,6 +115,9 @@ func Lead(hub *kube.Cluster, s settings.Settings) {
 	p.listen()
 	p.releasePolicies()
 	p.releaseWorks()
+	if s.FollowAutoscalers {
+		p.followAutoscalers()
+	}
 }
 
 func (p *propagator) index() {

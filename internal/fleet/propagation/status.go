@@ -141,7 +141,10 @@ func (p *propagator) aggregate(ctx context.Context, b *binding, items []work.Agg
 	if err != nil {
 		p.hub.Complain(template, "AggregateStatusFailed", err.Error())
 	} else if summed != nil {
-		_, err = kind.UpdateStatus(ctx, summed)
+		template, err = kind.UpdateStatus(ctx, summed)
+	}
+	if err == nil && p.autoscaled(template) {
+		return p.adoptTotal(ctx, b, template, items)
 	}
 	return err
 }

@@ -54,7 +54,10 @@ type site struct {
 	began  time.Time
 	nodes  *member.Watched[*corev1.Node]
 	pods   *member.Watched[*corev1.Pod]
+	quotas *member.Watched[*corev1.ResourceQuota]
 	actual *floor
+	// quotasIn lists those of a namespace.
+	quotasIn func(string) []*corev1.ResourceQuota
 
 	summary  *cluster.ResourceSummary
 	estimate *floor
@@ -75,14 +78,15 @@ type Reading struct {
 	floor *floor
 }
 
-// Read measures a cluster. A whole gang is never promised room on nodes that could be read but have not been.
-func (g *Gauge) Read(c *cluster.Cluster, parts []Part, whole bool) Reading {
+// Read measures a cluster, for the pods of a namespace. A whole gang is never promised room on nodes that could be read but have not been.
+func (g *Gauge) Read(c *cluster.Cluster, namespace string, parts []Part, whole bool) Reading {
 	s := g.site(c)
 	push := c.Spec.SyncMode == cluster.Push
+	patient := time.Since(s.began) < patience
 	switch {
-	case push && s.member != nil && s.nodes.Err() == nil && s.pods.Err() == nil:
-		return Reading{Times: s.actual.free(parts), floor: s.actual}
-	case push && time.Since(s.began) < patience:
+	case push && s.member != nil && s.nodes.Err() == nil && s.pods.Err() == nil && (s.quotas.Err() == nil || !patient):
+		return Reading{Times: min(s.actual.free(parts), s.actual.allowed(namespace, s.quotasIn(namespace), parts)), floor: s.actual}
+	case push && patient:
 		return Reading{Pending: true}
 	case push && whole:
 		return Reading{}
@@ -129,6 +133,9 @@ func (g *Gauge) follow(s *site) {
 			}
 		}
 	})
+	s.quotas = member.Observe(s.member, kube.Selection{}, func(old, _ *corev1.ResourceQuota) { g.gainedIf(old != nil) })
+	s.quotasIn = s.quotas.InNamespace()
+	s.quotas.OnSync(g.gained)
 	s.nodes.OnSync(g.gained)
 	s.pods.OnSync(g.gained)
 }

@@ -156,7 +156,7 @@ func (s *Scheduler) decide(b *work.ResourceBinding, on occasion) outcome {
 		r.Fresh, r.Stuck, r.KeepEmpty, r.Bar = fresh, on.stuck, s.settings.PropagateEmpty, s.bar(b, f)
 		r.Room = func(c *assign.Cluster) int {
 			compete()
-			reading := s.gauge.Read(f.byName[c.Name].object, partsOf(&b.Spec, 1), r.Unit == assign.Gang)
+			reading := s.gauge.Read(f.byName[c.Name].object, b.Namespace, partsOf(&b.Spec, 1), r.Unit == assign.Gang)
 			readings[c.Name], o.pending = reading, o.pending || reading.Pending
 			return reading.Times
 		}

@@ -30,6 +30,8 @@ type Settings struct {
 	PropagateRBAC bool
 	// EnforceQuota makes a FederatedResourceQuota's overall limit hold back bindings.
 	EnforceQuota bool
+	// FollowAutoscalers lets propagated HorizontalPodAutoscalers scale their targets' copies.
+	FollowAutoscalers bool
 	// EvictionRate is how many bindings may leave tainted clusters in a second.
 	EvictionRate float64
 	// DescheduleAfter is how long a replica may find no node before it moves. Zero is for ever.
@@ -58,6 +60,7 @@ func (s *Settings) Flags() *pflag.FlagSet {
 	flags.BoolVar(&s.PropagateEmpty, "enable-empty-workload-propagation", s.PropagateEmpty, "keep workloads in the clusters where they have no replicas")
 	flags.BoolVar(&s.PropagateRBAC, "propagate-rbac", s.PropagateRBAC, "let policies propagate roles and role bindings")
 	flags.BoolVar(&s.EnforceQuota, "enforce-federated-quota", s.EnforceQuota, "hold back what would pass a FederatedResourceQuota's overall limit")
+	flags.BoolVar(&s.FollowAutoscalers, "follow-member-autoscalers", s.FollowAutoscalers, "let propagated HorizontalPodAutoscalers scale their targets, and write the members' total into a divided template")
 	flags.Float64Var(&s.EvictionRate, "eviction-rate", s.EvictionRate, "how many workloads may leave tainted clusters in a second")
 	flags.DurationVar(&s.DescheduleAfter, "unschedulable-threshold", s.DescheduleAfter, "how long a replica that was placed by free room may find no node before it moves; 0 never moves it")
 	flags.DurationVar(&s.AutoscalePeriod, "horizontal-pod-autoscaler-sync-period", s.AutoscalePeriod, "the time between a FederatedHPA's measurements")
