@@ -153,6 +153,22 @@ func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
 	awaitFirstSubset(2)
 }
 
+func TestSpreadGivesUpTheDaemonsOfARemovedSubset(t *testing.T) {
+	e := spreadEnv(t, 64)
+	pubWantError(e, e.Apply(spreadManifest("apps/v1", "DaemonSet", "", "")), "spec.subsets[0].requiredNodeSelectorTerm")
+	spread := func(subsets string, want ...int32) {
+		e.MustApply("{apiVersion: apps.kruise.io/v1alpha1, kind: WorkloadSpread, metadata: {name: ws}, spec: {targetRef: {apiVersion: apps/v1, kind: DaemonSet, name: web}, subsets: " + subsets + "}}\n---\n" +
+			"{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, " +
+			strings.Replace(spreadPods("app"), "containers:", "nodeSelector: {"+harness.NodeLabel+": $NS}, containers:", 1) + "}}")
+		harness.Await(e, "ws", fmt.Sprint("to count ", want), func(ws *kruise.WorkloadSpread) bool {
+			return ws.Status.ObservedGeneration == ws.Generation &&
+				slices.EqualFunc(ws.Status.SubsetStatuses, want, func(s kruise.WorkloadSpreadSubsetStatus, n int32) bool { return s.Replicas == n })
+		})
+	}
+	spread("[{name: canary, maxReplicas: 1}, {name: rest}]", 1, 1)
+	spread("[{name: rest}]", 1)
+}
+
 func TestSpreadByOrdinal(t *testing.T) {
 	e := spreadEnv(t, 64)
 	e.MustApply(spreadManifest("apps/v1", "StatefulSet", "maxReplicas: 2", "") + "\n---\n" + spreadWorkload("apps/v1", "StatefulSet", 3, "app", "podManagementPolicy: Parallel"))

@@ -79,8 +79,10 @@ func (s *spreads) permit(ctx context.Context, in webhook.Request[*spread]) (prob
 func validate(ws *spread) field.ErrorList {
 	spec := field.NewPath("spec")
 	problems := targetOf(ws).Validate(spec.Child("targetRef"))
-	if targetOf(ws).Kind == "DaemonSet" {
-		problems = append(problems, field.Invalid(spec.Child("targetRef", "kind"), "DaemonSet", "runs a pod on every node, and cannot be spread"))
+	for i := range ws.Spec.Subsets {
+		if targetOf(ws).Kind == "DaemonSet" && shapeOf(&ws.Spec.Subsets[i]).Confines() {
+			problems = append(problems, field.Forbidden(spec.Child("subsets").Index(i).Child("requiredNodeSelectorTerm"), "a DaemonSet's pods each have their node already"))
+		}
 	}
 	if filter, path := ws.Spec.TargetFilter, spec.Child("targetFilter"); filter != nil {
 		problems = append(problems, valid.Selector(path.Child("selector"), filter.Selector)...)

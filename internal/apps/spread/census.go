@@ -34,6 +34,8 @@ type member struct {
 	owner types.UID
 	// found says that its subset comes from its node, and is not yet on record.
 	found bool
+	// steered says that it has a subset on record, which the spread may have lost since.
+	steered bool
 }
 
 // census is where a spread's pods are. It follows them one by one, and is made
@@ -109,7 +111,7 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		if err != nil {
 			return nil, err
 		}
-		if m := result.admit(pod, lineage, rivals, c.pods.Deleting(pod)); m != nil && m.index < 0 {
+		if m := result.admit(pod, lineage, rivals, c.pods.Deleting(pod)); m != nil && !m.steered {
 			strays = append(strays, m)
 		} else if m != nil {
 			result.file(m, 1)
@@ -146,7 +148,7 @@ func (c *census) admit(pod *corev1.Pod, lineage owners.Lineage, rivals []*spread
 		return nil
 	}
 	owner := lineage.Workloads[0]
-	m := &member{Pod: pod, slot: slot{versionOf(pod, versioned(owner)), index}, owner: owner.GetUID()}
+	m := &member{Pod: pod, slot: slot{versionOf(pod, versioned(owner)), index}, owner: owner.GetUID(), steered: place != ""}
 	if c.broods[m.owner] == nil {
 		c.broods[m.owner] = &brood{owner: owners.RefTo(owner)}
 	}
