@@ -63,6 +63,21 @@ func TestReachWidensAtOnceAndNarrowsLate(t *testing.T) {
 	expect("few again", 2*promise, "stored")
 }
 
+func TestABurstOfPromisesEndsInFewNarrowings(t *testing.T) {
+	reach, stored, now := NewReach("r", func() []string { return nil }), reached{}, time.Unix(1e9, 0)
+	for i := range 30 {
+		now = now.Add(time.Second)
+		stored.promise(reach, []string{fmt.Sprint(i)}, now)
+	}
+	narrowings := -1
+	for ; !now.IsZero(); narrowings++ {
+		now = stored.settle([]*Reach{reach}, now)
+	}
+	if narrowings > 2 || len(stored) > 0 {
+		t.Errorf("%d narrowings left %v", narrowings, stored)
+	}
+}
+
 func TestACrowdedReachCoarsensBeforeItGoesEverywhere(t *testing.T) {
 	needed := []string{"b/small", "a/" + strings.Repeat("x", maxBytes)}
 	reach, stored, start := NewReach("r", func() []string { return needed }), reached{}, time.Unix(1e9, 0)

@@ -3,13 +3,13 @@ package webhook
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -116,7 +116,8 @@ func (r *Reach) add(ctx context.Context, members, notes []string) error {
 		err = retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, func() error { return r.registrar.Probe(ctx) })
 	}
 	if err != nil {
-		return fmt.Errorf("extending the admission webhook: %w", err)
+		// A conflict over the registration must not read as one over the object being admitted.
+		return apierrors.NewServiceUnavailable("extending the admission webhook, which may be tried again: " + err.Error())
 	}
 	return nil
 }
@@ -174,7 +175,8 @@ func (all reached) promise(reach *Reach, members []string, now time.Time) {
 	}
 	for _, member := range members {
 		if stored[member] < now.Add(promise/2).Unix() {
-			stored[member] = now.Add(promise).Unix()
+			// Promises end together, since the API server reloads every webhook at each narrowing.
+			stored[member] = now.Add(promise).Truncate(promise / 4).Unix()
 		}
 	}
 	all[reach.name] = reach.fit(stored)

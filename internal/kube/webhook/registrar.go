@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -49,6 +50,8 @@ type Registrar struct {
 	keys      atomic.Pointer[keyring]
 	reaches   []*Reach
 	leading   atomic.Bool
+	// publishing keeps the leader's own narrowing from defeating an admission that waits to widen.
+	publishing sync.Mutex
 
 	secrets        *kube.Store[*corev1.Secret]
 	configurations *kube.Store[*registration.MutatingWebhookConfiguration]
@@ -172,6 +175,8 @@ func (r *Registrar) sync(ctx context.Context) (time.Time, error) {
 // publish stores the registration, with the reaches as edit leaves them. Its
 // revision moves whenever the API server has something new to load.
 func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...string) error {
+	r.publishing.Lock()
+	defer r.publishing.Unlock()
 	return r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
 		// What cannot be read here is rebuilt by the leader.
 		revision, _ := strconv.ParseInt(stored.Annotations[revisionAnnotation], 10, 64)
