@@ -174,6 +174,8 @@ func TestSidecarSetPinsARevisionInEitherVersion(t *testing.T) {
 		kept, err := harness.Client[*appsv1.ControllerRevision](e).FetchAll(e.Ctx, status.DefaultNamespace, metav1.ListOptions{LabelSelector: "kruise.io/sidecarset-name=" + e.Namespace})
 		if err == nil && len(kept) != 2 {
 			return fmt.Errorf("%d revisions", len(kept))
+		} else if err == nil && !strings.Contains(string(kept[0].Data.Raw), `"imagePullSecrets":[]`) {
+			t.Errorf("a revision leaves out its empty lists: %s", kept[0].Data.Raw)
 		}
 		return err
 	})

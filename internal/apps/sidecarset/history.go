@@ -77,6 +77,16 @@ func (all *catalog) newRevision(s *set, number int64) (*appsv1.ControllerRevisio
 	data.Spec.Patch, data.Spec.SidecarSetContent = "replace", *s.latest.SidecarSetContent
 	// As a tree its keys are sorted, as they must be for the revision to be patched later.
 	tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&data)
+	if err != nil {
+		return nil, err
+	}
+	// Readers of revisions expect every list, even an empty one.
+	spec := tree["spec"].(map[string]any)
+	for _, list := range []string{"containers", "initContainers", "volumes", "imagePullSecrets", "patchPodMetadata"} {
+		if spec[list] == nil {
+			spec[list] = []string{}
+		}
+	}
 	r := &appsv1.ControllerRevision{Revision: number, Data: runtime.RawExtension{Raw: []byte(encode(tree))}, ObjectMeta: metav1.ObjectMeta{
 		Namespace: all.settings.Namespace, Labels: maps.Clone(s.Labels), Annotations: maps.Clone(s.Annotations),
 		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(s, all.cluster.KindOf(s.SidecarSet))},
@@ -85,7 +95,7 @@ func (all *catalog) newRevision(s *set, number int64) (*appsv1.ControllerRevisio
 	metav1.SetMetaDataAnnotation(&r.ObjectMeta, hashWithoutImageKey, s.latest.hashWithoutImage)
 	metav1.SetMetaDataLabel(&r.ObjectMeta, NameLabel, s.Name)
 	labelVersion(r, s)
-	return r, err
+	return r, nil
 }
 
 // labelVersion never takes away the version that new pods are pinned to.
