@@ -282,7 +282,9 @@ func TestUnitedDeploymentReserves(t *testing.T) {
 	e.MustApply(unitedManifest("deploymentTemplate", 3, "app", "maxReplicas: 4", "",
 		"type: Adaptive, adaptive: {rescheduleCriticalSeconds: 1, unschedulableDuration: 1, reserveUnschedulablePods: true}"))
 	spreadAwait(e, "app", 2, 1, 1)
-	harness.Await(e, "web", "to report the reserved pod", func(ud *kruise.UnitedDeployment) bool { return ud.Status.ReservedPods == 1 })
+	harness.Await(e, "web", "to count the reserved pod apart", func(ud *kruise.UnitedDeployment) bool {
+		return ud.Status.ReservedPods == 1 && ud.Status.ReadyReplicas == 3 && ud.Status.Replicas == 3
+	})
 	e.Nodes(1, harness.Label("zone", "a"))
 	harness.AwaitList(e, kruise.ReservedPodLabelKey+"=false", "to be released", func(pods []*corev1.Pod) bool { return len(pods) == 1 })
 	if ud := unitedAwait(e, 3, 3); ud.Status.SubsetReplicas["b"] != 0 {

@@ -77,6 +77,7 @@ func (p *pass) report(ctx context.Context, provisioning, updating error) error {
 		status.UpdatedReadyReplicas += int32(count(s.pods, func(pod *corev1.Pod) bool { return p.updated(pod) && ready(pod) }))
 	}
 	done := status.Replicas == shared && status.UpdatedReadyReplicas == shared
+	status.Replicas -= status.ReservedPods // each has a stand-in, and an autoscaler must not count both
 	if done {
 		status.CurrentRevision = p.history.Update.Name
 	}

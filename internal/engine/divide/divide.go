@@ -86,18 +86,18 @@ func Adapt(total int, domains []Domain) []int {
 }
 
 // Reserve is Fill in which a full domain keeps the replicas that it cannot place
-// but takes no more, and later domains run stand-ins for them. The shares exceed
+// but takes no more, and other domains run stand-ins for them. The shares exceed
 // total by the number of stand-ins.
 func Reserve(total int, domains []Domain) []int {
-	shares, left := pour(total, domains, least)
-	for i, d := range domains {
-		limit := d.Max
-		if d.Full {
-			limit = min(limit, d.Current)
-		}
-		more := max(0, min(limit-shares[i], left))
-		if shares[i], left = shares[i]+more, left-more; d.Full {
-			left += max(0, shares[i]-d.Working)
+	shares, left := make([]int, len(domains)), total
+	for _, level := range []func(Domain) int{least, most} {
+		for i, d := range domains {
+			more := max(0, min(level(d)-shares[i], left))
+			if d.Full {
+				more = max(0, min(more, max(d.Min, min(d.Current, total))-shares[i]))
+				left += min(more, max(0, shares[i]+more-d.Working))
+			}
+			shares[i], left = shares[i]+more, left-more
 		}
 	}
 	return shares

@@ -27,6 +27,7 @@ func TestExamples(t *testing.T) {
 		{"working replicas do not move back", divide.Adapt(6, domains{{Max: 4, Working: 2}, {Max: open, Working: 3}}), []int{3, 3}},
 		{"with all full, replicas wait where they are", divide.Adapt(4, domains{{Max: 4, Current: 1, Working: 1, Full: true}, {Max: open, Current: 3, Full: true}}), []int{1, 3}},
 		{"stand-ins", divide.Reserve(5, domains{{Max: 4, Current: 4, Working: 2, Full: true}, {Max: open}}), []int{4, 3}},
+		{"an earlier domain stands in for a minimum", divide.Reserve(4, domains{{Max: open}, {Min: 1, Max: open, Current: 1, Full: true}, {Max: open}}), []int{4, 1, 0}},
 		{"stand-ins for stand-ins", divide.Reserve(3, domains{{Max: 3, Current: 3, Working: 1, Full: true}, {Max: 3, Current: 2, Full: true}, {Max: open}}), []int{3, 2, 2}},
 		{"halves round up", []int{divide.Percent(50, 5), divide.Percent(49, 5), divide.Percent(10, 4)}, []int{3, 2, 0}},
 		{"scale-in order", []int{divide.Keep(0, 2, false), divide.Keep(1, 2, false), divide.Keep(0, 2, true), divide.Keep(1, 2, true), divide.Keep(-1, 2, false)}, []int{2, 1, -1, -2, -3}},
