@@ -102,7 +102,7 @@ func placeQuotaHoldsBack(t *testing.T) {
 	}
 	used := func(cpus int64) {
 		harness.Await(f.Env, "team", "to show its use", func(q *policy.FederatedResourceQuota) bool {
-			return q.Status.Overall != nil && q.Status.OverallUsed.Cpu().Value() == cpus
+			return q.Status.Overall != nil && q.Status.OverallUsed.Cpu().Value() == cpus && (cpus > 0 || len(q.Status.OverallUsed) == 0)
 		})
 	}
 	copyAsks := func(cpus int64) func(*appsv1.Deployment) bool {

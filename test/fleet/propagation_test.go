@@ -315,6 +315,13 @@ overrideRules: [{targetCluster: {clusterNames: [member1]}, overriders: {plaintex
 	propAwaitEvent(f, "Secret/lost: NoClusterFit")
 }
 
+func TestPropagationSparesOnlyKarmadasOwnGroups(t *testing.T) {
+	t.Parallel()
+	f := harness.NewFleet(t)
+	propRefused(t, f.Apply(propPolicy("own", "{apiVersion: work.karmada.io/v1alpha1, kind: Work}", propTo("member1"))), "never propagated")
+	f.MustApply(propPolicy("theirs", "{apiVersion: example.karmada.io/v1, kind: Foo}", propTo("member1")))
+}
+
 func TestPropagationDeletionProtection(t *testing.T) {
 	t.Parallel()
 	f := harness.NewFleet(t)

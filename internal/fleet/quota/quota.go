@@ -124,7 +124,7 @@ func (c *controller) report(ctx context.Context, q *policy.FederatedResourceQuot
 	}
 	slices.SortFunc(status.AggregatedStatus, func(a, b policy.ClusterQuotaStatus) int { return strings.Compare(a.ClusterName, b.ClusterName) })
 	if c.settings.EnforceQuota && len(q.Spec.StaticAssignments) == 0 {
-		status.OverallUsed = c.scheduler.Used(q)
+		status.OverallUsed = quotas.RemoveZeros(c.scheduler.Used(q))
 	}
 	if equality.Semantic.DeepEqual(status, q.Status) {
 		return nil

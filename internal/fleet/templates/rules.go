@@ -25,7 +25,7 @@ func CheckKind(s settings.Settings, kind schema.GroupKind) error {
 	switch {
 	case kind.Group == rbacv1.GroupName && !s.PropagateRBAC:
 		return errors.New("roles and role bindings are propagated only if the hub runs with --propagate-rbac")
-	case strings.HasSuffix(kind.Group, ".karmada.io"), kind.Group == cluster.StoredGroupName, kind.Group == eventsv1.GroupName,
+	case karmadas(kind.Group), kind.Group == cluster.StoredGroupName, kind.Group == eventsv1.GroupName,
 		kind == schema.GroupKind{Kind: "Event"}, kind == schema.GroupKind{Group: coordinationv1.GroupName, Kind: "Lease"}:
 		return fmt.Errorf("the kind %s is never propagated", kind)
 	}
@@ -61,4 +61,13 @@ func Edited(old, current *kube.Unstructured) bool {
 		(old.GetDeletionTimestamp() == nil) != (current.GetDeletionTimestamp() == nil) ||
 		!maps.Equal(old.GetLabels(), current.GetLabels()) || !maps.Equal(old.GetAnnotations(), current.GetAnnotations()) ||
 		!reflect.DeepEqual(Body(old), Body(current))
+}
+
+// karmadas reports whether a group is one of Karmada's own. Users' kinds may share the domain.
+func karmadas(group string) bool {
+	switch name, inDomain := strings.CutSuffix(group, ".karmada.io"); name {
+	case "apps", "autoscaling", "cluster", "config", "networking", "policy", "remedy", "search", "work":
+		return inDomain
+	}
+	return false
 }
