@@ -234,6 +234,9 @@ func TestPropagationDependencies(t *testing.T) {
 	propAwaitEvent(f, "ResourceBinding/a-deployment: its dependencies follow it")
 	f.Must(harness.Update(f.Env, "a", func(p *policy.PropagationPolicy) { p.Spec.ConflictResolution = policy.ConflictOverwrite }))
 	propAwaitEvent(f, "ResourceBinding/shared-configmap: the workloads that need it disagree on conflictResolution, so it is Overwrite")
+	if preserved := harness.Get[*work.ResourceBinding](f.Env, "shared-configmap").Spec.PreserveResourcesOnDeletion; preserved == nil || *preserved {
+		t.Error("the dependency's binding does not say that it is not preserved")
+	}
 
 	f.Must(harness.Delete[*appsv1.Deployment](f.Env, "a"))
 	harness.AwaitGone[*corev1.ConfigMap](f.Members[0].Env, "shared")

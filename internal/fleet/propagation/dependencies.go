@@ -85,8 +85,8 @@ func follow(b *binding, parents []*binding) {
 		if b.Spec.Placement == nil && parent.Spec.ConflictResolution == policy.ConflictOverwrite {
 			b.Spec.ConflictResolution = policy.ConflictOverwrite
 		}
-		if b.Spec.Placement == nil && works.IsSet(parent.Spec.PreserveResourcesOnDeletion) {
-			b.Spec.PreserveResourcesOnDeletion = new(true)
+		if b.Spec.Placement == nil && !works.IsSet(b.Spec.PreserveResourcesOnDeletion) {
+			b.Spec.PreserveResourcesOnDeletion = new(works.IsSet(parent.Spec.PreserveResourcesOnDeletion))
 		}
 	}
 	marks.Put(b, work.DependedByLabelPrefix)
