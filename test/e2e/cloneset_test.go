@@ -226,6 +226,12 @@ func TestCloneSetReportsPodsThatCannotBeCreated(t *testing.T) {
 	r.await("to recover", func(s *kruise.CloneSetStatus) bool { return len(s.Conditions) == 0 })
 }
 
+func TestCloneSetTakesTheLargestDeadlineForNone(t *testing.T) {
+	t.Parallel()
+	r := newCloneRig(t, `replicas: 1, minReadySeconds: 2147483647, progressDeadlineSeconds: 2147483647`)
+	r.await("to be ready, with no deadline", func(s *kruise.CloneSetStatus) bool { return s.ReadyReplicas == 1 && len(s.Conditions) == 0 })
+}
+
 func TestCloneSetAdmission(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

@@ -64,7 +64,7 @@ func Admit(spec, old *v1alpha1.CloneSetSpec, s settings.Settings, path *field.Pa
 		validation.ValidateNonnegativeField(int64(*spec.RevisionHistoryLimit), path.Child("revisionHistoryLimit")),
 		checkStrategy(&spec.UpdateStrategy, path.Child("updateStrategy")),
 	)
-	if deadline := spec.ProgressDeadlineSeconds; deadline != nil && *deadline <= spec.MinReadySeconds {
+	if deadline := spec.ProgressDeadlineSeconds; hasDeadline(spec) && *deadline <= spec.MinReadySeconds {
 		problems = append(problems, field.Invalid(path.Child("progressDeadlineSeconds"), *deadline, "must be greater than minReadySeconds"))
 	}
 	if old != nil && spec.UpdateStrategy.Type == inPlaceOnly {

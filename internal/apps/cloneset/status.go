@@ -93,9 +93,14 @@ func setFailure(status *setStatus, kind v1alpha1.CloneSetConditionType, err erro
 	}
 }
 
+// hasDeadline is false for the largest deadline too, which stands for none.
+func hasDeadline(spec *v1alpha1.CloneSetSpec) bool {
+	return spec.ProgressDeadlineSeconds != nil && *spec.ProgressDeadlineSeconds != math.MaxInt32
+}
+
 // setProgress sets the Progressing condition, and returns when its deadline passes, if one is running.
 func setProgress(status, was *setStatus, spec *v1alpha1.CloneSetSpec, now time.Time) time.Time {
-	if spec.ProgressDeadlineSeconds == nil || *spec.ProgressDeadlineSeconds == math.MaxInt32 {
+	if !hasDeadline(spec) {
 		drop(status, v1alpha1.CloneSetConditionProgressing)
 		return time.Time{}
 	}
