@@ -16,6 +16,7 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/status"
+	"fairlead.dev/fairlead/internal/status/diagnosis"
 )
 
 // Install makes the cluster's release what the values say, and deletes what it no longer has.
@@ -121,40 +122,16 @@ func (s *Site) rolledOut(ctx context.Context, key kube.Key) (int32, error) {
 	if has.ObservedGeneration == d.Generation && has.Replicas == want && has.UpdatedReplicas == want && has.AvailableReplicas == want {
 		return want, nil
 	}
-	pods, err := s.podsOf(ctx, d)
-	if err != nil {
-		return 0, err
-	}
 	why := fmt.Sprintf("%d of %d replicas are new, and %d available", has.UpdatedReplicas, want, has.AvailableReplicas)
 	for _, c := range has.Conditions {
 		if c.Type == appsv1.DeploymentReplicaFailure {
 			why += "; " + c.Message
 		}
 	}
-	for _, pod := range pods {
-		why += troubleOf(pod)
+	for _, fault := range diagnosis.Pods(ctx, s.cluster, d.Namespace, d.Spec.Selector) {
+		why += "\n" + fault.Problem + "; " + fault.Remedy
 	}
 	return 0, errors.New(why)
-}
-
-func (s *Site) podsOf(ctx context.Context, d *appsv1.Deployment) ([]*corev1.Pod, error) {
-	return kube.ClientFor[*corev1.Pod](s.cluster).FetchAll(ctx, d.Namespace, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(d.Spec.Selector)})
-}
-
-func troubleOf(pod *corev1.Pod) string {
-	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if ended := c.LastTerminationState.Terminated; ended != nil && !c.Ready {
-			return fmt.Sprintf("\n%s exited: %s", pod.Name, ended.Message)
-		} else if waiting := c.State.Waiting; waiting != nil {
-			return fmt.Sprintf("\n%s: %s %s", pod.Name, waiting.Reason, waiting.Message)
-		}
-	}
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-			return fmt.Sprintf("\n%s: %s", pod.Name, c.Message)
-		}
-	}
-	return ""
 }
 
 // until repeats check until it passes. If ctx ends first, it returns what was last wrong.

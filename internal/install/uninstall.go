@@ -155,14 +155,12 @@ func (s *Site) LetGo(ctx context.Context, apis []string) error {
 }
 
 func (s *Site) stopManagers(ctx context.Context) error {
-	managers := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: kube.Manager}, Spec: appsv1.DeploymentSpec{
-		Selector: metav1.SetAsLabelSelector(map[string]string{"app.kubernetes.io/name": nameOf(false), "app.kubernetes.io/component": "manager"}),
-	}}
-	if err := remove[*appsv1.Deployment](ctx, s, managers.Namespace, managers.Name); err != nil {
+	managers := metav1.ListOptions{LabelSelector: "app.kubernetes.io/component=manager,app.kubernetes.io/name=" + nameOf(false)}
+	if err := remove[*appsv1.Deployment](ctx, s, s.namespace, kube.Manager); err != nil {
 		return err
 	}
 	if err := until(ctx, func() error {
-		pods, err := s.podsOf(ctx, managers)
+		pods, err := kube.ClientFor[*corev1.Pod](s.cluster).FetchAll(ctx, s.namespace, managers)
 		for _, pod := range pods {
 			// A pod on a node that has died stays, past its time.
 			if pod.DeletionTimestamp == nil || time.Now().Before(pod.DeletionTimestamp.Time) {

@@ -23,6 +23,13 @@ func (s *Sandbox) grant(more chart.Values) error {
 	if err != nil {
 		return err
 	}
+	for _, flag := range s.flags {
+		if given, ok := strings.CutPrefix(flag, "--apis="); ok {
+			if values = values.Set("apis", strings.Split(given, ",")); file == "" {
+				values = values.Set("kueue.config", nil)
+			}
+		}
+	}
 	config, err := s.config()
 	if err != nil {
 		return err

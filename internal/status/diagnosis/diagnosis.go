@@ -24,6 +24,7 @@ import (
 const (
 	managerName = "fairlead-manager"
 	agentName   = "fairlead-agent"
+	hubName     = "fairlead-hub"
 )
 
 const patience = 10 * time.Second
@@ -32,7 +33,7 @@ const patience = 10 * time.Second
 func Examine(ctx context.Context, c *kube.Cluster, namespace string) (faults []status.Fault) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for _, examine := range []func(context.Context, *kube.Cluster, string) []status.Fault{theSwitch, managers, agents, members} {
+	for _, examine := range []func(context.Context, *kube.Cluster, string) []status.Fault{theSwitch, managers, agents, hubPods, members} {
 		faults = append(faults, examine(ctx, c, namespace)...)
 	}
 	return faults
@@ -66,7 +67,7 @@ func managers(ctx context.Context, c *kube.Cluster, namespace string) (faults []
 			faults = append(faults, fault("the manager's pods cannot be created: "+condition.Message, "lift the quota or policy that refuses them")...)
 		}
 	}
-	return append(faults, pods(ctx, c, namespace, deployment.Spec.Selector)...)
+	return append(faults, Pods(ctx, c, namespace, deployment.Spec.Selector)...)
 }
 
 func agents(ctx context.Context, c *kube.Cluster, namespace string) []status.Fault {
@@ -77,7 +78,12 @@ func agents(ctx context.Context, c *kube.Cluster, namespace string) []status.Fau
 	return append(fault(
 		fmt.Sprintf("the agent is not running on %d of %d nodes, where image pulls and container restarts wait", set.Status.NumberUnavailable, set.Status.DesiredNumberScheduled),
 		"check those nodes, and that agent.runtimeSocket and agent.runtimeGroup suit them",
-	), pods(ctx, c, namespace, set.Spec.Selector)...)
+	), Pods(ctx, c, namespace, set.Spec.Selector)...)
+}
+
+// hubPods is for the cluster around a hub, which can still be asked while the hub's own API server is down.
+func hubPods(ctx context.Context, c *kube.Cluster, namespace string) []status.Fault {
+	return Pods(ctx, c, namespace, metav1.SetAsLabelSelector(map[string]string{"app.kubernetes.io/name": hubName}))
 }
 
 func members(ctx context.Context, c *kube.Cluster, _ string) (faults []status.Fault) {

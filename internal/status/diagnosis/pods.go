@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,7 +17,8 @@ import (
 // maxPods keeps an agent that fails everywhere from filling the screen.
 const maxPods = 3
 
-func pods(ctx context.Context, c *kube.Cluster, namespace string, selector *metav1.LabelSelector) (faults []status.Fault) {
+// Pods says why the selected pods are not ready.
+func Pods(ctx context.Context, c *kube.Cluster, namespace string, selector *metav1.LabelSelector) (faults []status.Fault) {
 	all, _ := kube.ClientFor[*corev1.Pod](c).FetchAll(ctx, namespace, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(selector)})
 	for _, pod := range all {
 		if !podutil.IsPodReady(pod) && !podutil.IsPodTerminal(pod) && pod.DeletionTimestamp == nil && len(faults) < maxPods {
@@ -32,8 +34,9 @@ func trouble(pod *corev1.Pod) (problem, remedy string) {
 	if _, scheduled := podutil.GetPodCondition(&pod.Status, corev1.PodScheduled); scheduled != nil && scheduled.Status == corev1.ConditionFalse {
 		return "has no node: " + scheduled.Message, "make room for it, or change its requests, nodeSelector or tolerations"
 	}
-	logs := fmt.Sprintf("`kubectl logs -n %s %s`", pod.Namespace, pod.Name)
-	for _, container := range pod.Status.ContainerStatuses {
+	logs := fmt.Sprintf("`kubectl logs -n %s %s --all-containers`", pod.Namespace, pod.Name)
+	unfinished := slices.DeleteFunc(slices.Clone(pod.Status.InitContainerStatuses), func(c corev1.ContainerStatus) bool { return c.Ready })
+	for _, container := range append(unfinished, pod.Status.ContainerStatuses...) {
 		waiting, ended := container.State.Waiting, container.State.Terminated
 		if waiting != nil {
 			ended = container.LastTerminationState.Terminated

@@ -16,6 +16,8 @@ func TestAPodsTroubleIsNamedWithItsRemedy(t *testing.T) {
 		`containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, message: "a\nerror: no CRD\n"}}}]`: "exits with code 1: error: no CRD; mend",
 		`containerStatuses: [{state: {waiting: {reason: CreateContainerConfigError, message: no Secret}}}]`:                                          "cannot start: no Secret; read the Events",
 		`containerStatuses: [{state: {running: {}}, lastState: {terminated: {reason: OOMKilled}}}]`:                                                  "is not ready; wait",
+		`initContainerStatuses: [{state: {terminated: {exitCode: 1, message: no authority}}}]`:                                                       "exits with code 1: no authority; mend",
+		`initContainerStatuses: [{ready: true, state: {terminated: {exitCode: 0}}}]`:                                                                 "is not ready; wait",
 	} {
 		var pod corev1.Pod
 		if err := yaml.UnmarshalStrict([]byte(status), &pod.Status); err != nil {
