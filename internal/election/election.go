@@ -121,7 +121,7 @@ func (t *tenure) campaign(ctx context.Context) (seized bool) {
 				t.OnSilence(ctx)
 			}
 		}
-		if err != nil && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) && ctx.Err() == nil && err.Error() != complaint {
+		if err != nil && !kube.Raced(err) && ctx.Err() == nil && err.Error() != complaint {
 			complaint = err.Error()
 			slog.Warn("cannot stand for election", "error", err)
 		}

@@ -7,10 +7,8 @@ import (
 	"io"
 	"time"
 
-	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
@@ -23,8 +21,6 @@ import (
 
 // program owns the fields that are applied.
 const program = "fairlead"
-
-const pollPeriod = 250 * time.Millisecond
 
 type (
 	definition = apiextensionsv1.CustomResourceDefinition
@@ -106,10 +102,7 @@ func (s *Site) applyOne(ctx context.Context, obj *object) error {
 	if _, err = resource.Apply(ctx, obj.GetName(), obj, metav1.ApplyOptions{FieldManager: program, Force: true}); err != nil || obj.GetKind() != chart.DefinitionKind {
 		return err
 	}
-	return wait.PollUntilContextCancel(ctx, pollPeriod, true, func(ctx context.Context) (bool, error) {
-		stored, err := kube.ClientFor[*definition](s.cluster).Fetch(ctx, "", obj.GetName())
-		return err == nil && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established), err
-	})
+	return kube.AwaitEstablished(ctx, s.cluster, obj.GetName())
 }
 
 // forgetStandalone replaces the address that a manager outside the cluster has left in a CRD, which could not stand beside a Service.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -137,7 +138,7 @@ func (s *Site) rolledOut(ctx context.Context, key kube.Key) (int32, error) {
 // until repeats check until it passes. If ctx ends first, it returns what was last wrong.
 func until(ctx context.Context, check func() error) error {
 	var last error
-	if err := wait.PollUntilContextCancel(ctx, 2*pollPeriod, true, func(ctx context.Context) (bool, error) {
+	if err := wait.PollUntilContextCancel(ctx, 500*time.Millisecond, true, func(ctx context.Context) (bool, error) {
 		err := check()
 		if ctx.Err() == nil || last == nil {
 			last = err

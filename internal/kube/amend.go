@@ -32,6 +32,9 @@ func UnlessGone(err error) error {
 	return err
 }
 
+// Raced reports whether a write failed only because another had come first.
+func Raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
 // AmendSpec changes the fields that are set in spec, if obj is unchanged. An
 // object that is gone is no error.
 func AmendSpec[T Object, Spec any](ctx context.Context, store *Store[T], obj T, spec Spec) error {

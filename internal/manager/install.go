@@ -3,15 +3,12 @@ package manager
 import (
 	"context"
 	"fmt"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 
 	"fairlead.dev/fairlead/internal/kube"
@@ -19,9 +16,6 @@ import (
 )
 
 type definition = apiextensionsv1.CustomResourceDefinition
-
-// raced reports whether another starting manager made the same write first.
-func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
 func ensureNamespace(ctx context.Context, c *kube.Cluster, name string, hub bool) error {
 	err := kube.ClientFor[*corev1.Namespace](c).Ensure(ctx, kube.Key{Name: name}, func(namespace *corev1.Namespace) (bool, error) {
@@ -31,7 +25,7 @@ func ensureNamespace(ctx context.Context, c *kube.Cluster, name string, hub bool
 		}
 		return false, nil
 	})
-	if raced(err) {
+	if kube.Raced(err) {
 		return nil
 	}
 	return err
@@ -58,7 +52,7 @@ func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition
 	client := kube.ClientFor[*definition](c)
 	return kube.Each(ctx, definitions, func(ctx context.Context, want *definition) error {
 		apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(&want.Spec)
-		err := retry.OnError(retry.DefaultRetry, raced, func() error {
+		err := retry.OnError(retry.DefaultRetry, kube.Raced, func() error {
 			return client.Ensure(ctx, kube.KeyOf(want), func(stored *definition) (bool, error) {
 				changed := !equality.Semantic.DeepEqual(stored.Spec, want.Spec)
 				stored.Spec = want.Spec
@@ -67,14 +61,7 @@ func installCRDs(ctx context.Context, c *kube.Cluster, definitions []*definition
 			})
 		})
 		if err == nil {
-			// On a busy machine, polling at a fixed pace would starve the work that it waits for.
-			pace := wait.Backoff{Duration: 20 * time.Millisecond, Factor: 1.5, Steps: 20, Cap: 3 * time.Second}
-			ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
-			defer cancel()
-			err = pace.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
-				stored, err := client.Fetch(ctx, "", want.Name)
-				return err == nil && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established), err
-			})
+			err = kube.AwaitEstablished(ctx, c, want.Name)
 		}
 		if err != nil {
 			return fmt.Errorf("installing the CRD %s: %w", want.Name, err)

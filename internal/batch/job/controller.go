@@ -160,7 +160,7 @@ func (c *controller) reconcilePods(ctx context.Context, key kube.Key) error {
 	if lasting(err) && r.refusals.count > maxRefusals {
 		r.hopeless = err.Error()
 	}
-	if !passing(err) && ctx.Err() == nil {
+	if !kube.Raced(err) && ctx.Err() == nil {
 		slog.Warn("will retry", "controller", "job-pods", "object", key.String(), "error", err)
 	}
 	if plan.Active {

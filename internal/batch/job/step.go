@@ -23,9 +23,6 @@ import (
 // maxRefusals is how often pods that the API server finds invalid are tried again.
 const maxRefusals = 15
 
-// passing errors mean only that a cache was a moment behind.
-func passing(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-
 // lasting errors are about the Job's own spec, which cannot be edited.
 func lasting(err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err)
@@ -212,7 +209,7 @@ func (c *controller) report(ctx context.Context, job *batchv1alpha1.Job) error {
 // is. The stored message keeps a restart from repeating the Event.
 func (c *controller) tell(ctx context.Context, r *record, refusal error) error {
 	job := c.cached(r.identity)
-	if job == nil || passing(refusal) || errors.Is(refusal, context.Canceled) {
+	if job == nil || kube.Raced(refusal) || errors.Is(refusal, context.Canceled) {
 		return nil
 	}
 	var reason, message string

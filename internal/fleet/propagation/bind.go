@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -64,7 +63,7 @@ func (p *propagator) bind(ctx context.Context, key kube.Key) error {
 		r.binding = b.UID
 	}
 	err := p.settle(ctx, s, b, rival, r)
-	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || ctx.Err() != nil {
+	if kube.Raced(err) || ctx.Err() != nil {
 		return err
 	}
 	if r.problem = err; err != nil {

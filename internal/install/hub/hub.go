@@ -172,8 +172,7 @@ func (p *pod) publish(ctx context.Context) error {
 	if server == "" {
 		server = "https://" + p.service()
 	}
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	return retry.OnError(retry.DefaultRetry, raced, func() error {
+	return retry.OnError(retry.DefaultRetry, kube.Raced, func() error {
 		return p.secrets.Ensure(ctx, kube.Key{Namespace: p.Namespace, Name: KubeconfigSecret}, func(secret *corev1.Secret) (bool, error) {
 			if old, err := clientcmd.RESTConfigFromKubeConfig(secret.Data[kubeconfig]); err == nil && old.Host == server && string(old.CAData) == string(authority.Public) {
 				return false, nil

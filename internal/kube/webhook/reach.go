@@ -109,7 +109,7 @@ func (r *Reach) Announce(ctx context.Context, members, notes []string) error {
 
 func (r *Reach) add(ctx context.Context, members, notes []string) error {
 	backoff := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1, Steps: 15}
-	err := retry.OnError(backoff, raced, func() error {
+	err := retry.OnError(backoff, kube.Raced, func() error {
 		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r, members, time.Now()) }, notes...)
 	})
 	if err == nil {

@@ -18,7 +18,6 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 
@@ -105,13 +104,11 @@ func (r *Registrar) Register(ctx context.Context) error {
 			return err
 		}
 	}
-	return retry.OnError(retry.DefaultRetry, raced, func() error {
+	return retry.OnError(retry.DefaultRetry, kube.Raced, func() error {
 		_, err := r.sync(ctx)
 		return err
 	})
 }
-
-func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
 // Maintain rotates the certificates and repairs the registration from the
 // cluster's next Start. Only the leader calls it.
