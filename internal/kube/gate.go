@@ -79,15 +79,19 @@ func (g *gate) crowd() bool { return g.flying[Urgent]+g.flying[Normal] >= Parall
 const lull = 250 * time.Millisecond
 
 // Busy reports whether writes that cannot wait have been coming without a lull.
-func (c *Cluster) Busy() bool { return c.gate.lately(&c.gate.pressed) }
+func (c *Cluster) Busy() bool {
+	c.gate.mu.Lock()
+	defer c.gate.mu.Unlock()
+	return time.Since(c.gate.pressed) < lull
+}
 
 // Strained reports whether they have been coming faster than the API server takes them.
-func (c *Cluster) Strained() bool { return c.gate.lately(&c.gate.crowded) }
-
-func (g *gate) lately(at *time.Time) bool {
+// A backlog that came all at once counts for as long as it lasts.
+func (c *Cluster) Strained() bool {
+	g := &c.gate
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return time.Since(*at) < lull
+	return g.crowd() || time.Since(g.crowded) < lull
 }
 
 // breather spaces out the writes that can wait while others are queueing. Status

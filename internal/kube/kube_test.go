@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -106,6 +108,28 @@ func TestGateOrdersLanesAndStarvesNone(t *testing.T) {
 		synctest.Wait()
 		if waiting := slices.Concat(g.waiting[:]...); len(waiting) > 0 {
 			t.Errorf("%d cancelled writes still wait", len(waiting))
+		}
+	})
+}
+
+func TestABacklogIsAStrainUntilItIsWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var c Cluster
+		var writes sync.WaitGroup
+		answered := make(chan struct{})
+		for range 5 * Parallelism {
+			writes.Go(func() {
+				must(0, c.gate.enter(t.Context(), Urgent))
+				<-answered
+				c.gate.leave(Urgent)
+			})
+		}
+		if <-time.After(2 * lull); !c.Strained() {
+			t.Error("no strain while writes wait, since none has come lately")
+		}
+		close(answered)
+		if writes.Wait(); c.Strained() {
+			t.Error("a strain with nothing to write")
 		}
 	})
 }
