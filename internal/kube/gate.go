@@ -12,7 +12,8 @@ type Lane int
 
 // The lanes, most pressing first.
 const (
-	Urgent     Lane = iota // bindings and admissions
+	Awaited    Lane = iota // the few that a webhook's answer waits for, which has seconds
+	Urgent                 // bindings and admissions, of which thousands may be in line
 	Normal                 // creating, changing and deleting objects
 	Background             // status
 	Idle                   // Events
@@ -73,7 +74,9 @@ func (g *gate) enter(ctx context.Context, lane Lane) error {
 	return ctx.Err()
 }
 
-func (g *gate) crowd() bool { return g.flying[Urgent]+g.flying[Normal] >= Parallelism/2 }
+func (g *gate) crowd() bool {
+	return g.flying[Awaited]+g.flying[Urgent]+g.flying[Normal] >= Parallelism/2
+}
 
 // lull is a pause in writes that is long enough to be no accident.
 const lull = 250 * time.Millisecond

@@ -87,7 +87,7 @@ func TestGateOrdersLanesAndStarvesNone(t *testing.T) {
 			return through
 		}
 		flying := len(send(40, Normal))
-		for _, lane := range []Lane{Idle, Background, Urgent} {
+		for _, lane := range []Lane{Idle, Background, Urgent, Awaited} {
 			if through := send(3, lane); len(through) != 1 {
 				t.Fatalf("%d writes of lane %d passed a full gate, want 1", len(through), lane)
 			}
@@ -97,11 +97,11 @@ func TestGateOrdersLanesAndStarvesNone(t *testing.T) {
 			t.Fatalf("%d writes in flight, want %d", flying, Parallelism)
 		}
 		var order []Lane
-		for range 6 {
+		for range 9 {
 			g.leave(Normal)
 			order = append(order, send(0, Normal)...)
 		}
-		if want := []Lane{Urgent, Urgent, Normal}; !slices.Equal(order, want) {
+		if want := []Lane{Awaited, Awaited, Urgent, Urgent, Normal}; !slices.Equal(order, want) {
 			t.Errorf("freed slots went to lanes %v, want %v", order, want)
 		}
 		cancel()

@@ -127,7 +127,7 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 		return nil
 	}
 	// The manager's own deletions may fill the normal lane while their admission waits for this turn.
-	if _, err = n.budgets.UpdateStatus(kube.InLane(ctx, kube.Urgent), counted); apierrors.IsNotFound(err) {
+	if _, err = n.budgets.UpdateStatus(kube.InLane(ctx, kube.Awaited), counted); apierrors.IsNotFound(err) {
 		return nil
 	}
 	return err

@@ -141,7 +141,7 @@ func (l *Ledger) debit(ctx context.Context, b *budget, pod disruption.Pod, op Op
 			return refusal(b, pod.Name, op, "has too many disruptions under way")
 		case verdict == disruption.Debited && !dryRun:
 			record(&fresh.Status, account)
-			_, err = l.budgets.UpdateStatus(kube.InLane(ctx, kube.Urgent), fresh)
+			_, err = l.budgets.UpdateStatus(kube.InLane(ctx, kube.Awaited), fresh)
 		}
 		return err
 	})

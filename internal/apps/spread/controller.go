@@ -172,7 +172,7 @@ func (c *controller) report(ctx context.Context, census *census, stuck []*member
 	}
 	ws = ws.DeepCopy()
 	ws.Status = status
-	_, err := c.store.UpdateStatus(kube.InLane(ctx, kube.Urgent), ws) // new pods wait for this turn
+	_, err := c.store.UpdateStatus(kube.InLane(ctx, kube.Awaited), ws) // new pods wait for this turn
 	return err
 }
 

@@ -158,7 +158,7 @@ func (s steering) take(ctx context.Context, ws *spread, domains []divide.Domain,
 		ws.Status.VersionedSubsetStatuses = map[string][]v1alpha1.WorkloadSpreadSubsetStatus{}
 	}
 	ws.Status.VersionedSubsetStatuses[version] = statuses
-	_, err := s.store.UpdateStatus(kube.InLane(ctx, kube.Urgent), ws)
+	_, err := s.store.UpdateStatus(kube.InLane(ctx, kube.Awaited), ws)
 	return index, err
 }
 

@@ -1,10 +1,13 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
+	"time"
 
 	"gomodules.xyz/jsonpatch/v2"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -12,6 +15,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -46,10 +50,24 @@ func (r *Registrar) Probe(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the admission webhook's registration: %w", err)
 	}
+	return r.probe(ctx, revisionOf(stored))
+}
+
+// awaitLoaded asks for no later revision than the caller's own: while others keep widening, the latest is never loaded.
+func (r *Registrar) awaitLoaded(ctx context.Context, revision int64) (err error) {
+	pace := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Steps: 15, Cap: 250 * time.Millisecond}
+	ended := pace.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+		err = r.probe(ctx, revision)
+		return err == nil, nil
+	})
+	return cmp.Or(err, ended)
+}
+
+func (r *Registrar) probe(ctx context.Context, revision int64) error {
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
-		Name: "fairlead-admission-probe", Labels: map[string]string{probeLabel: stored.Annotations[revisionAnnotation]},
+		Name: "fairlead-admission-probe", Labels: map[string]string{probeLabel: strconv.FormatInt(revision, 10)},
 	}}
-	_, err = r.cluster.Clientset.CoordinationV1().Leases(r.namespace).Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	_, err := r.cluster.Clientset.CoordinationV1().Leases(r.namespace).Create(ctx, lease, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	switch {
 	case err == nil:
 		return errors.New("the API server does not call the admission webhook")

@@ -100,7 +100,7 @@ func (r *Reach) Announce(ctx context.Context, members, notes []string) error {
 		r.waiting = nil
 		r.mu.Unlock()
 		// The others in the batch must not fail because this caller has left.
-		ctx, cancel := context.WithTimeout(kube.InLane(context.WithoutCancel(ctx), kube.Urgent), 8*time.Second)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 8*time.Second)
 		defer cancel()
 		batch.done, batch.err = true, r.add(ctx, batch.members, batch.notes)
 	}
@@ -108,12 +108,13 @@ func (r *Reach) Announce(ctx context.Context, members, notes []string) error {
 }
 
 func (r *Reach) add(ctx context.Context, members, notes []string) error {
-	backoff := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1, Steps: 15}
-	err := retry.OnError(backoff, kube.Raced, func() error {
-		return r.registrar.publish(ctx, func(stored reached) { stored.promise(r, members, time.Now()) }, notes...)
+	var revision int64
+	err := retry.OnError(wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1, Steps: 15}, kube.Raced, func() (err error) {
+		revision, err = r.registrar.publish(ctx, func(stored reached) { stored.promise(r, members, time.Now()) }, notes...)
+		return err
 	})
 	if err == nil {
-		err = retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, func() error { return r.registrar.Probe(ctx) })
+		err = r.registrar.awaitLoaded(ctx, revision)
 	}
 	if err != nil {
 		// A conflict over the registration must not read as one over the object being admitted.

@@ -158,7 +158,7 @@ func (r *Registrar) sync(ctx context.Context) (time.Time, error) {
 		return due, fmt.Errorf("keeping the webhook's certificates: %w", err)
 	}
 	r.adopt(keys)
-	err = r.publish(ctx, func(stored reached) {
+	_, err = r.publish(ctx, func(stored reached) {
 		if !r.leading.Load() {
 			return // only a filled cache can say what is no longer needed
 		}
@@ -171,12 +171,13 @@ func (r *Registrar) sync(ctx context.Context) (time.Time, error) {
 
 // publish stores the registration, with the reaches as edit leaves them. Its
 // revision moves whenever the API server has something new to load.
-func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...string) error {
+func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...string) (revision int64, err error) {
 	r.publishing.Lock()
 	defer r.publishing.Unlock()
-	return r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
+	ctx = kube.InLane(ctx, kube.Awaited) // whoever publishes, an admission may be waiting for the lock
+	err = r.configurations.Ensure(ctx, kube.Key{Name: ConfigurationName}, func(stored *registration.MutatingWebhookConfiguration) (bool, error) {
 		// What cannot be read here is rebuilt by the leader.
-		revision, _ := strconv.ParseInt(stored.Annotations[revisionAnnotation], 10, 64)
+		revision = revisionOf(stored)
 		members := readReached(stored.Annotations[reachAnnotation])
 		edit(members)
 		text, err := json.Marshal(members)
@@ -197,6 +198,12 @@ func (r *Registrar) publish(ctx context.Context, edit func(reached), notes ...st
 		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, revisionAnnotation, strconv.FormatInt(revision, 10))
 		return changed, err
 	})
+	return revision, err
+}
+
+func revisionOf(stored *registration.MutatingWebhookConfiguration) int64 {
+	revision, _ := strconv.ParseInt(stored.Annotations[revisionAnnotation], 10, 64)
+	return revision
 }
 
 func (r *Registrar) webhooks(members reached, revision int64) (webhooks []registration.MutatingWebhook) {
