@@ -255,3 +255,20 @@ func TestMultiKueueLosesAWorkerAndGetsItBack(t *testing.T) {
 	}
 	mkComplete(manager, second, "long", pod)
 }
+
+func TestMultiKueueKeepsALostWorkersJobWhileEvictionsAreStopped(t *testing.T) {
+	manager, first, _ := mkSetup(t, "")
+	mkQueue(first, 1, "")
+	manager.MustCLI("evictions", "stop")
+	t.Cleanup(func() { manager.MustCLI("evictions", "resume") })
+	manager.Reconfigure("multiKueue: {workerLostTimeout: 1ms}")
+	mkAwaitCheck(manager, "Active")
+	mkSubmit(manager, "long", "")
+	pod := mkAwaitRun(manager, first, "long")
+
+	first.CutOff()
+	mkAwaitCheck(manager, "SomeActiveClusters")
+	first.Restore()
+	mkAwaitCheck(manager, "Active")
+	mkComplete(manager, first, "long", pod)
+}

@@ -223,7 +223,8 @@ func (e errand) supervise(ctx context.Context) error {
 	}
 	w := e.synced(name)
 	if w == nil {
-		if e.lost(name, key) {
+		// A Retry would stand though the worker returned, and end the following of its job.
+		if !e.evictions.Stopped() && e.lost(name, key) {
 			return retry("has been lost for " + e.settings.WorkerLostTimeout.Duration.String())
 		}
 		return nil
