@@ -22,6 +22,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/chart"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/status"
 )
 
 // ownFinalizers start the names of those that no other program knows.
@@ -43,8 +44,12 @@ var traces = map[string]struct {
 	"volcano": {suffix: ".volcano.sh"},
 }
 
-// release leaves the kinds so that nothing about them waits for a manager.
-func (s *Site) release(ctx context.Context, kinds []kind) (failures error) {
+// release leaves the APIs' kinds so that nothing about them waits for a manager.
+func (s *Site) release(ctx context.Context, apis []string) (failures error) {
+	kinds, err := s.kindsOf(ctx, apis)
+	if err != nil {
+		return err
+	}
 	var released atomic.Int64
 	swept := map[schema.GroupVersionResource]bool{}
 	for _, k := range kinds {
@@ -89,6 +94,19 @@ func (s *Site) dropFinalizers(ctx context.Context, resource schema.GroupVersionR
 	return changed, kube.UnlessGone(err)
 }
 
+// migrateAll is the last chance, since conversion is about to end. Objects that cannot be read keep every
+// namespace from being deleted, so managers that run are left running. If none does, release says what is left.
+func (s *Site) migrateAll(ctx context.Context, kinds []kind) error {
+	for _, k := range kinds {
+		if err := s.migrate(ctx, k); err != nil && status.Alive(ctx, s.cluster.Clientset, s.namespace) {
+			return fmt.Errorf("nothing was removed, since not all stored %s could be converted; mend or delete them, and run this again: %w", k.crd.Name, err)
+		} else if err != nil {
+			s.say("Could not convert all stored %s: %v", k.crd.Name, err)
+		}
+	}
+	return nil
+}
+
 // migrate rewrites the objects that an upstream may have stored in another version. It needs a manager.
 func (s *Site) migrate(ctx context.Context, k kind) error {
 	if len(k.crd.Status.StoredVersions) < 2 {
@@ -112,7 +130,7 @@ func (s *Site) retireVersions(ctx context.Context, k kind) error {
 	if conversion := k.crd.Spec.Conversion; conversion == nil || conversion.Strategy != apiextensionsv1.WebhookConverter {
 		return nil
 	} else if len(k.crd.Status.StoredVersions) > 1 {
-		return fmt.Errorf("some %s may be stored in a version that only a manager can read: install Fairlead with that API, and uninstall it while it runs", k.crd.Name)
+		return fmt.Errorf("some %s may be stored in a version that only a manager can read: install Fairlead, and run this again while it is ready", k.crd.Name)
 	}
 	client, err := s.objects.Resource(definitions.GroupVersion().WithKind(chart.DefinitionKind), "")
 	if err != nil {

@@ -76,7 +76,10 @@ func (s *Site) UninstallAPIs(ctx context.Context, apis []string, purge bool) err
 			return err
 		}
 	}
-	if err := s.release(ctx, kinds); err != nil || !purge {
+	if err := s.migrateAll(ctx, kinds); err != nil {
+		return err
+	}
+	if err := s.release(ctx, apis); err != nil || !purge {
 		return err
 	}
 	return s.purge(ctx, kinds)
@@ -127,14 +130,8 @@ func (s *Site) LetGo(ctx context.Context, apis []string) error {
 	if err != nil {
 		return err
 	}
-	// Conversion ends with the managers, so this is the last chance. Objects that cannot be read keep every
-	// namespace from being deleted, so managers that run are left running. If none does, release says what is left.
-	for _, k := range kinds {
-		if err := s.migrate(ctx, k); err != nil && status.Alive(ctx, s.cluster.Clientset, s.namespace) {
-			return fmt.Errorf("nothing was removed, since not all stored %s could be converted; mend or delete them, and run this again: %w", k.crd.Name, err)
-		} else if err != nil {
-			s.say("Could not convert all stored %s: %v", k.crd.Name, err)
-		}
+	if err := s.migrateAll(ctx, kinds); err != nil {
+		return err
 	}
 	if err := s.stopManagers(ctx); err != nil {
 		return err
@@ -148,10 +145,7 @@ func (s *Site) LetGo(ctx context.Context, apis []string) error {
 	if err != nil {
 		return err
 	}
-	if kinds, err = s.kindsOf(ctx, apis); err != nil {
-		return err
-	}
-	return s.release(ctx, kinds)
+	return s.release(ctx, apis)
 }
 
 func (s *Site) stopManagers(ctx context.Context) error {

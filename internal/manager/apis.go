@@ -65,6 +65,18 @@ var dialects = []dialect{
 	},
 }
 
+// conversions are served whatever the APIs: the CRDs of one that was dropped or is
+// being handed back still lead here, and a hub holds the others' kinds as templates.
+func conversions(hub bool) (groups []convert.Group) {
+	if hub {
+		groups = slices.Clone(hubDialect().conversions)
+	}
+	for _, d := range dialects {
+		groups = append(groups, d.conversions...)
+	}
+	return groups
+}
+
 // APINames lists the values that --apis takes.
 func APINames() []string {
 	names := make([]string, len(dialects))

@@ -19,16 +19,11 @@ import (
 
 const karmadaAPI = "karmada"
 
-// hubDialect also converts the other dialects' kinds, which a hub may hold as templates.
 func hubDialect() dialect {
-	hub := dialect{
-		name: karmadaAPI, groups: fleet.Groups, conversions: slices.Clone(fleet.Conversions),
+	return dialect{
+		name: karmadaAPI, groups: fleet.Groups, conversions: fleet.Conversions,
 		hooks: func(m *manager) []webhook.Hook { return fleet.Hooks(m.cluster, m.options.Fleet) },
 	}
-	for _, d := range dialects {
-		hub.conversions = append(hub.conversions, d.conversions...)
-	}
-	return hub
 }
 
 // HubCRDs returns the definitions of a hub's kinds, for managers that run in namespace.

@@ -21,7 +21,6 @@ import (
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/apps/settings"
-	"fairlead.dev/fairlead/internal/convert"
 	"fairlead.dev/fairlead/internal/evictions"
 	"fairlead.dev/fairlead/internal/fleet"
 	fleetsettings "fairlead.dev/fairlead/internal/fleet/settings"
@@ -62,7 +61,6 @@ type manager struct {
 	waiting     []string
 	contested   string // says which API is left to an upstream that has come back
 	dialects    []dialect
-	conversions []convert.Group // also of the APIs in waiting, whose CRDs may still lead here
 	settings    *config.Config
 	kruise      settings.Settings
 	rules       *claim.Rules // nil unless the kueue API is on
@@ -199,7 +197,7 @@ func (m *manager) serveAdmission(ctx context.Context, fail func(error)) error {
 		hooks = append(hooks, d.hooks(m)...)
 	}
 	m.webhooks = webhook.NewServer(listener, hooks)
-	for _, group := range m.conversions {
+	for _, group := range conversions(m.options.Hub) {
 		m.webhooks.Convert(group)
 	}
 	if m.settings.Fairlead.Visibility {

@@ -24,9 +24,6 @@ var ErrStartAnew = errors.New("an API has changed hands")
 // restrain leaves out the APIs that are another system's for now. It comes before the first write.
 func (m *manager) restrain(ctx context.Context) error {
 	m.asked = m.options.APIs
-	for _, d := range m.dialects {
-		m.conversions = append(m.conversions, d.conversions...)
-	}
 	for _, api := range m.options.Takeover {
 		if !slices.Contains(m.asked, api) {
 			return fmt.Errorf("--takeover: %q is not among the APIs to serve, %v", api, m.asked)

@@ -11,6 +11,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
+	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/test/harness"
 )
@@ -81,5 +82,37 @@ func TestInstallAndUninstall(t *testing.T) {
 	}
 	if len(harness.Get[*corev1.Pod](e, "upstreams").Finalizers) != 1 {
 		t.Error("a finalizer of the upstream that still runs was released")
+	}
+}
+
+func TestDroppingAnAPIKeepsItsObjectsReadable(t *testing.T) {
+	t.Parallel()
+	const queues = "localqueues.kueue.x-k8s.io"
+	e := harness.Private(t)
+	storeIn := func(version string) {
+		e.Must(harness.Update(e, queues, func(crd *apiextensionsv1.CustomResourceDefinition) {
+			for i, v := range crd.Spec.Versions {
+				crd.Spec.Versions[i].Storage = v.Name == version
+			}
+		}))
+	}
+	storeIn("v1beta1") // as an older Kueue did
+	e.MustApply(apiQueues("v1beta2", "1", ""))
+	harness.Await(e, e.Namespace, "to be held", func(q *kueue.ClusterQueue) bool { return len(q.Finalizers) > 0 })
+	storeIn("v1beta2")
+	if result := e.CLI("uninstall", "--apis=kueue"); result.Code == 0 || !strings.Contains(result.Stderr, "still serves kueue") {
+		t.Fatalf("%+v", result)
+	}
+
+	e.RestartManager("--apis=volcano")
+	e.MustCLI("uninstall", "--apis=kueue")
+	if crd := harness.Get[*apiextensionsv1.CustomResourceDefinition](e, queues); len(crd.Status.StoredVersions) != 1 || crd.Spec.Conversion.Webhook != nil {
+		t.Errorf("the CRD is stored in %v, and converted by %+v", crd.Status.StoredVersions, crd.Spec.Conversion)
+	}
+	if queue := harness.Get[*kueue.LocalQueue](e, "main"); string(queue.Spec.ClusterQueue) != e.Namespace {
+		t.Errorf("the LocalQueue is now %+v", queue.Spec)
+	}
+	if left := harness.Get[*kueue.ClusterQueue](e, e.Namespace).Finalizers; len(left) > 0 {
+		t.Errorf("the ClusterQueue has the finalizers %v", left)
 	}
 }
