@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"fairlead.dev/fairlead/internal/chart"
@@ -19,6 +20,9 @@ import (
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/internal/status/diagnosis"
 )
+
+// membersLabel, in the selector of a hub's etcd, holds its size.
+const membersLabel = "fairlead.dev/etcd-members"
 
 // Install makes the cluster's release what the values say, and deletes what it no longer has.
 // It writes nothing unless its checks pass. With await, it returns once the new managers serve.
@@ -79,6 +83,13 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 		return kube.UnlessGone(err)
 	case obj.GetKind() == "ClusterRole" && obj.GetName() == kube.Manager:
 		return s.checkPlace(ctx)
+	case obj.GetKind() == "StatefulSet":
+		etcd, err := kube.ClientFor[*appsv1.StatefulSet](s.cluster).Fetch(ctx, s.namespace, obj.GetName())
+		wanted, _, _ := unstructured.NestedString(obj.Object, "spec", "selector", "matchLabels", membersLabel)
+		if err == nil && etcd.Spec.Selector.MatchLabels[membersLabel] != wanted {
+			return fmt.Errorf("hub.etcd.replicas: is %s, and cannot be changed", etcd.Spec.Selector.MatchLabels[membersLabel])
+		}
+		return kube.UnlessGone(err)
 	case obj.GetKind() == "Deployment" && obj.GetNamespace() != s.namespace:
 		_, err := kube.ClientFor[*corev1.Namespace](s.cluster).Fetch(ctx, "", obj.GetNamespace())
 		if apierrors.IsNotFound(err) {

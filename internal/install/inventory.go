@@ -1,12 +1,15 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -104,16 +107,28 @@ func (s *Site) prune(ctx context.Context, stored, wanted []*object) error {
 	return nil
 }
 
-// Values returns those of the last Install, or nil if there was none.
+// Values returns those of the last Install, or nil if nothing runs yet.
 func (s *Site) Values(ctx context.Context, hub bool) (values chart.Values, err error) {
 	record, err := kube.ClientFor[*corev1.ConfigMap](s.cluster).Fetch(ctx, s.namespace, nameOf(hub)+"-values")
-	if err != nil {
-		return nil, kube.UnlessGone(err)
+	if apierrors.IsNotFound(err) {
+		return nil, s.unlessRunning(ctx, hub)
+	} else if err != nil {
+		return nil, err
 	}
 	if err := json.Unmarshal([]byte(record.Data[valuesKey]), &values); err != nil {
 		return nil, fmt.Errorf("the ConfigMap %s: %w", kube.KeyOf(record), err)
 	}
 	return values, nil
+}
+
+// unlessRunning keeps the defaults from replacing values of which there is no record.
+func (s *Site) unlessRunning(ctx context.Context, hub bool) error {
+	stored, err := s.inventory(ctx, hub)
+	if err != nil || !slices.ContainsFunc(stored, func(obj *object) bool { return obj.GetKind() == "Deployment" }) {
+		return err
+	}
+	return cmp.Or(unlessHelms(stored, "upgrade"),
+		errors.New("this installation was applied as manifests, so its values are not known: apply new manifests, or give all of its values and --reset-values"))
 }
 
 // recordOf returns the object in which Values finds them.

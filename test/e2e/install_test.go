@@ -56,11 +56,20 @@ func TestInstallAndUninstall(t *testing.T) {
 		}
 	}
 
+	// Whoever applies manifests leaves no record of the values.
+	e.Must(harness.Delete[*corev1.ConfigMap](e, "fairlead-values"))
+	refuses("its values are not known", "install", "--wait=false")
+	e.MustCLI("install", "--wait=false", "--reset-values", "--apis=volcano")
+
 	// Applying the output of `helm template` runs the pre-delete hook.
 	e.MustCLI("uninstall", "--let-go=volcano")
 	harness.Get[*appsv1.Deployment](e, "fairlead-manager")
 
 	e.MustCLI("install", "--hub", "-n", "hub", "--wait=false", "--set", "manager.replicas=0")
+	refuses("hub.etcd.replicas: is 3, and cannot be changed", "install", "--hub", "-n", "hub", "--wait=false", "--set", "hub.etcd.replicas=1")
+	if err := e.Apply(e.MustCLI("manifests", "--hub", "-n", "hub", "--set", "manager.replicas=0,hub.etcd.replicas=5")); err == nil || !strings.Contains(err.Error(), "fairlead-hub-etcd") {
+		t.Errorf("applying manifests with more of etcd gave %v", err)
+	}
 	refuses("the namespace hub holds a hub", "install", "-n", "hub", "--wait=false")
 	refuses("the namespace hub holds a hub", "uninstall", "-n", "hub")
 

@@ -28,10 +28,12 @@ spec:
   serviceName: fairlead-hub-etcd
   replicas: {{ int $etcd.replicas }}
   podManagementPolicy: Parallel
-  selector: {matchLabels: {{ $selector }}}
+  {{- /* A selector cannot change, so neither can the size: added members would found a second, empty cluster. */}}
+  {{- $sized := set (fromYaml $selector) "fairlead.dev/etcd-members" (toString (int $etcd.replicas)) | toJson }}
+  selector: {matchLabels: {{ $sized }}}
   template:
     metadata:
-      labels: {{ $selector }}
+      labels: {{ $sized }}
     spec:
       {{- include "fairlead.placement" (omit .Values.manager "affinity") | nindent 6 }}
       {{- include "fairlead.spread" (list . "etcd") | nindent 6 }}
