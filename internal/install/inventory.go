@@ -34,10 +34,14 @@ var Kinds = []schema.GroupKind{
 	{Group: "cert-manager.io", Kind: "Certificate"}, {Group: "cert-manager.io", Kind: "Issuer"},
 	{Group: "monitoring.coreos.com", Kind: "PrometheusRule"}, {Group: "monitoring.coreos.com", Kind: "PodMonitor"},
 	{Group: rbacGroup, Kind: "RoleBinding"}, {Group: rbacGroup, Kind: "ClusterRoleBinding"}, {Group: rbacGroup, Kind: "Role"}, {Group: rbacGroup, Kind: "ClusterRole"},
+	{Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"}, {Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"},
 	{Kind: "ServiceAccount"}, {Kind: "ConfigMap"},
 }
 
-const rbacGroup = "rbac.authorization.k8s.io"
+const (
+	rbacGroup      = "rbac.authorization.k8s.io"
+	admissionGroup = "admissionregistration.k8s.io"
+)
 
 // nameOf is the chart's name for a release.
 func nameOf(hub bool) string {

@@ -110,7 +110,8 @@ func (s *Site) purge(ctx context.Context, kinds []kind) error {
 
 // undefine returns once a CRD has gone.
 func (s *Site) undefine(ctx context.Context, name string) error {
-	unprotect := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null}}}`, upstream.KeepLabel)
+	// A takeover's policy goes by the label, and the chart's by the annotation.
+	unprotect := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null},"annotations":{"helm.sh/resource-policy":null}}}`, upstream.KeepLabel)
 	if _, err := s.headers.Resource(definitions).Patch(ctx, name, types.MergePatchType, unprotect, metav1.PatchOptions{}); err != nil {
 		return kube.UnlessGone(err)
 	}

@@ -56,6 +56,13 @@ func TestInstallAndUninstall(t *testing.T) {
 		}
 	}
 
+	e.Eventually("the deletion of a CRD to be refused", func() error {
+		return mustMention(e.Clientset.Discovery().RESTClient().Delete().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/jobs.batch.volcano.sh").
+			Param("dryRun", "All").Do(e.Ctx).Error(), "use `fairlead uninstall`")
+	})
+	e.MustCLI("uninstall", "--apis=volcano", "--purge")
+	harness.AwaitGone[definition](e, "jobs.batch.volcano.sh")
+
 	// Whoever applies manifests leaves no record of the values.
 	e.Must(harness.Delete[*corev1.ConfigMap](e, "fairlead-values"))
 	refuses("its values are not known", "install", "--wait=false")
