@@ -66,7 +66,11 @@ func (s *Site) UninstallAPIs(ctx context.Context, apis []string, purge bool) err
 	if err != nil {
 		return err
 	}
-	for _, api := range status.LeadersAPIs(ctx, s.cluster.Clientset, s.namespace) {
+	served, err := s.served(ctx)
+	if err != nil {
+		return err
+	}
+	for _, api := range served {
 		if slices.Contains(apis, api) {
 			return fmt.Errorf("the manager still serves %s: first take it out of the chart's value apis", api)
 		}
@@ -83,6 +87,21 @@ func (s *Site) UninstallAPIs(ctx context.Context, apis []string, purge bool) err
 		return err
 	}
 	return s.purge(ctx, kinds)
+}
+
+// served returns the APIs of the leader, and those of the chart's managers, which may be down for now.
+func (s *Site) served(ctx context.Context) ([]string, error) {
+	apis := status.LeadersAPIs(ctx, s.cluster.Clientset, s.namespace)
+	managers, err := kube.ClientFor[*appsv1.Deployment](s.cluster).Fetch(ctx, s.namespace, kube.Manager)
+	if err != nil {
+		return apis, kube.UnlessGone(err)
+	}
+	for _, arg := range managers.Spec.Template.Spec.Containers[0].Args {
+		if list, ok := strings.CutPrefix(arg, "--apis="); ok {
+			apis = append(apis, strings.Split(list, ",")...)
+		}
+	}
+	return apis, nil
 }
 
 // UninstallHub removes a hub's pods. Its volumes and authorities stay, so installing it again brings it back.

@@ -56,24 +56,24 @@ type Options struct {
 }
 
 type manager struct {
-	options     Options
-	asked       []string // options.APIs at first; those in waiting are then taken out of it
-	waiting     []string
-	contested   string // says which API is left to an upstream that has come back
-	dialects    []dialect
-	settings    *config.Config
-	kruise      settings.Settings
-	rules       *claim.Rules // nil unless the kueue API is on
-	converted   []string     // the CRDs that have several versions
-	cluster     *kube.Cluster
-	webhooks    *webhook.Server
-	registrar   *webhook.Registrar
-	visibility  *visibility.Server // nil unless configured
-	fail        func(error)
-	questions   *desk.Service
-	admitting   atomic.Bool
-	stopping    atomic.Bool
-	fault       atomic.Pointer[status.Fault] // nil once the leader is ready
+	options    Options
+	asked      []string // options.APIs at first; those in waiting are then taken out of it
+	waiting    []string
+	contested  string // says which API is left to an upstream that has come back
+	dialects   []dialect
+	settings   *config.Config
+	kruise     settings.Settings
+	rules      *claim.Rules // nil unless the kueue API is on
+	converted  []string     // the CRDs that have several versions
+	cluster    *kube.Cluster
+	webhooks   *webhook.Server
+	registrar  *webhook.Registrar
+	visibility *visibility.Server // nil unless configured
+	fail       func(error)
+	questions  *desk.Service
+	admitting  atomic.Bool
+	stopping   atomic.Bool
+	fault      atomic.Pointer[status.Fault] // nil once the leader is ready
 }
 
 // Run serves until ctx ends. After an error the process must exit, since the

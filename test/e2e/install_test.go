@@ -60,6 +60,8 @@ func TestInstallAndUninstall(t *testing.T) {
 		return mustMention(e.Clientset.Discovery().RESTClient().Delete().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/jobs.batch.volcano.sh").
 			Param("dryRun", "All").Do(e.Ctx).Error(), "use `fairlead uninstall`")
 	})
+	refuses("still serves volcano", "uninstall", "--apis=volcano", "--purge")
+	e.MustCLI("install", "--wait=false", "--apis=kruise")
 	e.MustCLI("uninstall", "--apis=volcano", "--purge")
 	harness.AwaitGone[definition](e, "jobs.batch.volcano.sh")
 
