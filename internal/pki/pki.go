@@ -1,7 +1,8 @@
-// Package pki issues the certificates of a control plane: the sandbox's, or a hub's.
+// Package pki issues certificates: the webhook's, and those of the sandbox's or a hub's control plane.
 package pki
 
 import (
+	"cmp"
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -30,11 +31,16 @@ type Authority struct {
 
 // NewAuthority returns the certificate and key of an authority, as PEM.
 func NewAuthority(name string, validity time.Duration) ([]byte, error) {
-	certificate, key, err := new(Authority).sign(&x509.Certificate{
+	certificate, key, err := SelfSigned(&x509.Certificate{
 		Subject: pkix.Name{CommonName: name}, NotAfter: time.Now().Add(validity),
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	})
 	return append(certificate, key...), err
+}
+
+// SelfSigned returns a certificate that vouches for itself, and its key, as PEM.
+func SelfSigned(template *x509.Certificate) (certificate, private []byte, err error) {
+	return new(Authority).sign(template)
 }
 
 // Open reads what NewAuthority made.
@@ -83,7 +89,7 @@ func (a *Authority) sign(template *x509.Certificate) (certificate, private []byt
 	if err != nil {
 		return nil, nil, err
 	}
-	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotBefore = cmp.Or(template.NotBefore, time.Now()).Add(-time.Hour) // clocks differ
 	template.KeyUsage |= x509.KeyUsageDigitalSignature
 	parent, signer := a.certificate, a.key
 	if parent == nil {

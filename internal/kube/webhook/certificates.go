@@ -2,8 +2,6 @@ package webhook
 
 import (
 	"bytes"
-	"crypto/ecdsa"
-	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
@@ -13,7 +11,7 @@ import (
 	"net"
 	"time"
 
-	"k8s.io/client-go/util/keyutil"
+	"fairlead.dev/fairlead/internal/pki"
 )
 
 const (
@@ -75,25 +73,14 @@ func (k keyring) renewed(host string, now time.Time) (keyring, time.Time, error)
 	return fresh.renewed(host, now)
 }
 
-func (k keyring) issue(slot, host string, now time.Time) error {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return err
-	}
-	template := &x509.Certificate{
+func (k keyring) issue(slot, host string, now time.Time) (err error) {
+	k[slot+".crt"], k[slot+".key"], err = pki.SelfSigned(&x509.Certificate{
 		Subject:     pkix.Name{CommonName: "fairlead-webhook", SerialNumber: rand.Text()},
-		NotBefore:   now.Add(-time.Hour), // clocks differ
+		NotBefore:   now,
 		NotAfter:    now.Add(lifetime),
-		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 		DNSNames:    []string{host},
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback},
-	}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		return err
-	}
-	k[slot+".crt"] = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
-	k[slot+".key"], err = keyutil.MarshalPrivateKeyToPEM(key)
+	})
 	return err
 }
