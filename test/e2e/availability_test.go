@@ -22,6 +22,7 @@ import (
 
 	batchv1alpha1 "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	kueuev1beta1 "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta1"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/sandbox/child"
 	"fairlead.dev/fairlead/internal/status"
@@ -119,27 +120,33 @@ func haStop(e *harness.Env, leader *child.Process) {
 	haAwaitLeader(e, "second")
 }
 
-// haFreeze stops a leader while some of a gang's bindings are within the API
-// server, held up by someone's webhook, and the others have yet to be sent.
-func haFreeze(e *harness.Env, leader *child.Process) {
-	const size = 40
-	var holding atomic.Bool
-	var calls, held atomic.Int64
+// haHindrance is someone's webhook, which can hold bindings up within the API server.
+type haHindrance struct {
+	holding atomic.Bool
+	held    atomic.Int64
+}
+
+func haHinder(e *harness.Env) *haHindrance {
+	h := &haHindrance{}
+	var calls atomic.Int64
 	slow := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var review admissionv1.AdmissionReview
 		if json.NewDecoder(r.Body).Decode(&review) != nil {
 			return
 		}
-		if calls.Add(1); holding.Load() {
-			held.Add(1)
-			defer held.Add(-1)
+		if calls.Add(1); h.holding.Load() {
+			h.held.Add(1)
+			defer h.held.Add(-1)
 			<-r.Context().Done()
 			return
 		}
 		review.Request, review.Response = nil, &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: true}
 		_ = json.NewEncoder(w).Encode(review)
 	}))
-	defer slow.Close()
+	e.T.Cleanup(func() {
+		slow.CloseClientConnections()
+		slow.Close()
+	})
 	trust, err := json.Marshal(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: slow.Certificate().Raw}))
 	e.Must(err)
 	// It fails open, so a binding that outwaits it lands.
@@ -152,24 +159,37 @@ func haFreeze(e *harness.Env, leader *child.Process) {
 		}
 		return nil
 	})
-	e.StartAnotherManager("third")
-	holding.Store(true)
-	e.MustApply(plainJob("gang", size, "cpu: 1"))
+	return h
+}
+
+// jam submits a gang of more pods than the writer has slots, and returns once its bindings are held up.
+func (h *haHindrance) jam(e *harness.Env, gang string) {
+	h.holding.Store(true)
+	e.MustApply(plainJob(gang, haGangSize, "cpu: 100m"))
 	e.Eventually("bindings to be held up", func() error {
-		if held.Load() < 20 {
-			return fmt.Errorf("%d are", held.Load())
+		if h.held.Load() < kube.Parallelism*3/4 {
+			return fmt.Errorf("%d are", h.held.Load())
 		}
 		return nil
 	})
+}
+
+const haGangSize = 40
+
+// haFreeze stops a leader while some of a gang's bindings are held up, and the others have yet to be sent.
+func haFreeze(e *harness.Env, leader *child.Process) {
+	slow := haHinder(e)
+	e.StartAnotherManager("third")
+	slow.jam(e, "gang")
 	e.Must(syscall.Kill(leader.Pid(), syscall.SIGSTOP))
-	holding.Store(false)
+	slow.holding.Store(false)
 
 	haAwaitLeader(e, "third")
-	if n := held.Load(); n > 0 {
+	if n := slow.held.Load(); n > 0 {
 		e.T.Errorf("%d bindings of the frozen leader could still land while its successor leads", n)
 	}
-	awaitGangBound(e, "gang", size)
-	harness.Await(e, "gang", "to run", func(job *batchv1alpha1.Job) bool { return job.Status.Running == size })
+	awaitGangBound(e, "gang", haGangSize)
+	harness.Await(e, "gang", "to run", func(job *batchv1alpha1.Job) bool { return job.Status.Running == haGangSize })
 	awaitRenewals(e, 2)
 	before := e.Writes()
 	e.Must(syscall.Kill(leader.Pid(), syscall.SIGCONT))
@@ -180,4 +200,13 @@ func haFreeze(e *harness.Env, leader *child.Process) {
 			e.T.Errorf("after the old leader woke: %d of %s", count, write)
 		}
 	}
+}
+
+// A namespace's first budget widens the webhook's registration, and its admission waits for that write.
+func TestAdmissionDoesNotWaitBehindBindings(t *testing.T) {
+	t.Parallel()
+	e := harness.Private(t)
+	e.Nodes(1)
+	haHinder(e).jam(e, "gang")
+	e.MustApply(`{apiVersion: policy.kruise.io/v1alpha1, kind: PodUnavailableBudget, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, maxUnavailable: 1}}`)
 }

@@ -4,8 +4,10 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
+	"fairlead.dev/fairlead/internal/install"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/test/harness"
 )
@@ -17,6 +19,12 @@ func TestEachAPIWorksWithItsOwnRightsAlone(t *testing.T) {
 	e.Nodes(2)
 	alone := func(api, subject string, work func()) {
 		e.RestartManager("--apis=" + api)
+		user, groups := install.Account(status.DefaultNamespace)
+		for other, resource := range map[string]string{"kueue": "kueue.x-k8s.io/v1beta2/workloads", "volcano": "batch.volcano.sh/v1alpha1/jobs", "kruise": "apps.kruise.io/v1beta1/sidecarsets"} {
+			if err := e.As(user, groups...).Clientset.Discovery().RESTClient().Get().AbsPath("/apis", resource).Do(e.Ctx).Error(); apierrors.IsForbidden(err) == (other == api) {
+				t.Errorf("with %s alone, the manager's account lists %s: %v", api, resource, err)
+			}
+		}
 		work()
 		e.MustCLI("explain", subject, "-n", e.Namespace)
 		if report, err := status.Check(e.Ctx, e.Config); err != nil || len(report.Warnings)+report.RetryingCount > 0 {
