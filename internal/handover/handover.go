@@ -76,6 +76,8 @@ type dialect struct {
 	release func(context.Context, *Handover) error
 	// differences are for a takeover, and losses for a handback.
 	differences, losses []difference
+	// either are for both, and depend on the upstream's settings.
+	either func(*Handover) []difference
 }
 
 var dialects = map[string]dialect{upstream.Kruise: kruise, upstream.Volcano: volcano, upstream.Kueue: kueue, upstream.Karmada: karmada}

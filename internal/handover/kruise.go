@@ -11,6 +11,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps"
 	"fairlead.dev/fairlead/internal/apps/cronjob"
@@ -59,6 +60,7 @@ var kruise = dialect{
 		{"ephemeraljobs.apps.kruise.io", "spec.replicas", nil, Differs, "the job also ends if fewer pods match"},
 		{"podunavailablebudgets.policy.kruise.io", `metadata.annotations.kruise\.io/pub-protect-operations`, nil, Differs, "every listed operation is guarded, whatever the gates"},
 	},
+	either: kruiseDormant,
 	losses: []difference{
 		{cloneSets, "spec.updateStrategy.type", []string{"OnDelete"}, Refused, "OpenKruise refuses every edit of such a set, and its new pods never become ready"},
 	},
@@ -86,12 +88,38 @@ var kruiseGates = map[string]fixed{
 	"PodUnavailableBudgetDeleteGate":         {"true", Differs, alwaysOn},
 	"StatefulSetAutoDeletePVC":               {"true", Refused, "Fairlead deletes claims as a set's retention policy says"},
 	"PodIndexLabel":                          {"true", Differs, alwaysOn},
+	"InPlaceUpdateEnvFromMetadata":           {"true", Differs, alwaysOn},
 	"ResourcesDeletionProtection":            {"true", Differs, "Fairlead always honours the label policy.kruise.io/delete-protection"},
 	"SidecarTerminator":                      {"true", Differs, "Fairlead always stops the sidecars that ask for it"},
 	"KruisePodReadinessGate":                 {"false", Refused, "only the pods of OpenKruise's workloads get the gate KruisePodReady"},
 	"PreparingUpdateAsUpdate":                {"false", Refused, "a pod in PreparingUpdate does not count as updated"},
-	"EnhancedLivenessProbeGate":              {"false", Refused, "liveness probes stay with the kubelet"},
+	"EnhancedLivenessProbe":                  {"false", Refused, "liveness probes stay with the kubelet"},
 	"RecreatePodWhenChangeVCTInCloneSetGate": {"false", Refused, "an edit of a CloneSet's claim templates recreates no pod"},
+}
+
+var kruiseFlags = map[string]fixed{
+	"--namespace": {"", Refused, "Fairlead acts in all namespaces"},
+	"--cloneset-scaling-exclude-preparing-delete": {"false", Refused, "label each CloneSet with " + v1alpha1.CloneSetExcludePreparingDelete},
+	"--assign-pods-by-scheduler":                  {"true", Differs, alwaysOn},
+	"--assign-bcj-pods-by-scheduler":              {"true", Differs, alwaysOn},
+}
+
+// kruiseDormant is what Fairlead always acts on, and OpenKruise only under a gate that is off.
+func kruiseDormant(h *Handover) (dormant []difference) {
+	given := h.programOf("kruise-manager").gates()
+	add := func(gate, crd, path, effect string) {
+		if !gateOf(given, gate) {
+			dormant = append(dormant, difference{crd, path, nil, Refused, "Fairlead acts on it, and OpenKruise without the gate " + gate + " does not" + effect})
+		}
+	}
+	add("StatefulSetStartOrdinal", statefulSets, "spec.ordinals.start", ", so pods would be replaced")
+	add("ResourceDistributionGate", "resourcedistributions.apps.kruise.io", "spec", "")
+	// Either of these turns the third on.
+	if !gateOf(given, string(settings.PreDownloadImageForInPlaceUpdate)) && !gateOf(given, string(settings.PreDownloadImageForDaemonSetUpdate)) {
+		add("ImagePullJobGate", "imagepulljobs.apps.kruise.io", "spec", "")
+		add("ImagePullJobGate", "imagelistpulljobs.apps.kruise.io", "spec", "")
+	}
+	return dormant
 }
 
 // gateOf is the value that a gate of OpenKruise's has under the given ones.
@@ -114,6 +142,7 @@ func surveyKruise(ctx context.Context, h *Handover) error {
 		h.note(Differs, "OpenKruise", "", "its Deployment was not found, so its gates cannot be judged or carried over: give them to Fairlead with --kruise-gates")
 		return nil
 	}
+	h.judgeFlags(manager, kruiseFlags)
 	given, carried := manager.gates(), map[string]string{}
 	for _, gate := range kruiseSettings {
 		if on := gateOf(given, string(gate)); on != (settings.Settings{}).On(gate) {
@@ -129,13 +158,14 @@ func surveyKruise(ctx context.Context, h *Handover) error {
 	if h.carried = string(text); err != nil {
 		return err
 	}
-	daemon := h.programOf("kruise-daemon")
-	if daemon == nil {
+	// Its image is usually the manager's.
+	daemon := slices.IndexFunc(h.record.Programs, func(r *running) bool { return r.Kind == daemonSetKind })
+	if daemon < 0 {
 		return nil
 	}
 	own, err := kube.ClientFor[*appsv1.DaemonSet](h.cluster).FetchAll(ctx, h.Namespace, metav1.ListOptions{})
 	if !slices.ContainsFunc(own, func(d *appsv1.DaemonSet) bool { return d.Spec.Template.Spec.ServiceAccountName == "fairlead-agent" }) {
-		h.note(Differs, daemon.String(), "", "it is stopped too, and Fairlead's agent is not installed: until it is, no node pulls images, restarts containers or runs probes")
+		h.note(Differs, h.record.Programs[daemon].String(), "", "it is stopped too: until Fairlead's agent runs, no node pulls images, restarts containers or runs probes")
 	}
 	return err
 }

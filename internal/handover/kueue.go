@@ -81,6 +81,9 @@ func surveyKueue(ctx context.Context, h *Handover) error {
 	for _, name := range settings.Unneeded {
 		h.note(Differs, subject, name, "Fairlead has no need of it")
 	}
+	if len(settings.Integrations.ExternalFrameworks) > 0 || len(settings.MultiKueue.ExternalFrameworks) > 0 {
+		h.note(Differs, subject, "externalFrameworks", "what is carried over gives the manager no rights to these kinds: grant them by the chart's values first")
+	}
 	if !settings.Fairlead.Visibility && slices.ContainsFunc(h.record.Registrations, func(obj *kube.Unstructured) bool { return obj.GetKind() == apiServices.Kind }) {
 		h.note(Differs, subject, "fairlead.visibility", "the visibility API is served only if this is set")
 	}

@@ -100,7 +100,7 @@ func (h *Handover) judgeSchema(crd *apiextensionsv1.CustomResourceDefinitionSpec
 // difference is a field that has another effect on the other side.
 type difference struct {
 	crd string
-	// path is in JSONPath. It is in use if it has a value, and that is one of values if there are any.
+	// path is in JSONPath. It is in use if it has a value other than 0, and that is one of values if there are any.
 	path    string
 	values  []string
 	verdict Verdict
@@ -108,6 +108,9 @@ type difference struct {
 }
 
 func (h *Handover) noteUses(differences []difference) {
+	if h.dialect.either != nil {
+		differences = slices.Concat(differences, h.dialect.either(h))
+	}
 	for _, d := range differences {
 		query := jsonpath.New(d.path).AllowMissingKeys(true)
 		if err := query.Parse("{." + d.path + "}"); err != nil {
@@ -116,7 +119,7 @@ func (h *Handover) noteUses(differences []difference) {
 		for _, obj := range h.objects[d.crd] {
 			results, _ := query.FindResults(obj.Object) // a value of another shape is not this field
 			for _, value := range slices.Concat(results...) {
-				if d.values == nil || slices.Contains(d.values, fmt.Sprint(value)) {
+				if text := fmt.Sprint(value); d.values == nil && text != "0" || slices.Contains(d.values, text) {
 					h.note(d.verdict, subjectOf(obj), strings.ReplaceAll(d.path, `\`, ""), d.message)
 				}
 			}

@@ -17,6 +17,7 @@ import (
 	"fairlead.dev/fairlead/internal/handover/upstream"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/scheduler"
 )
 
 const (
@@ -47,6 +48,8 @@ var volcano = dialect{
 	},
 	losses: []difference{
 		{volcanoQueues, "spec.dequeueStrategy", []string{"fifo"}, Differs, "Volcano ignores it"},
+		{volcanoJobs, "spec.schedulerName", []string{scheduler.Name}, Refused, "Volcano does not answer to this name"},
+		{volcanoJobs, "spec.tasks[*].template.spec.schedulerName", []string{scheduler.Name}, Refused, "Volcano does not answer to this name"},
 		{jobFlows, "spec.flows[*].patch", nil, Refused, "Volcano ignores it"},
 		{jobFlows, "spec.flows[*].dependsOn.probe", nil, Refused, "Volcano ignores it"},
 		{volcanoJobs, `metadata.labels.kueue\.x-k8s\.io/queue-name`, nil, Refused, "Volcano runs the Job whether or not that queue has admitted it"},

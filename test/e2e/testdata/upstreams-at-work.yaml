@@ -5084,7 +5084,7 @@ spec:
   queue: research
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', reason: tasks in gang are ready to be scheduled, status: 'True', transitionID: 0cec158f-4612-465f-bd59-f118955940e2, type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', reason: '', status: 'True', transitionID: 0cec158f-4612-465f-bd59-f118955940e2, type: Scheduled}
   phase: Running
   running: 1
   succeeded: 1
@@ -5122,7 +5122,7 @@ spec:
   queue: default
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:36Z', reason: tasks in gang are ready to be scheduled, status: 'True', transitionID: 507d3db8-8528-498d-8aa3-56d2fd50c28a, type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T17:33:36Z', reason: '', status: 'True', transitionID: 507d3db8-8528-498d-8aa3-56d2fd50c28a, type: Scheduled}
   phase: Running
   running: 1
 ---
@@ -5143,7 +5143,7 @@ spec:
   queue: research
 status:
   conditions:
-  - {lastTransitionTime: '2026-01-02T17:33:34Z', reason: tasks in gang are ready to be scheduled, status: 'True', transitionID: 0cec158f-4612-465f-bd59-f118955940e2, type: Scheduled}
+  - {lastTransitionTime: '2026-01-02T17:33:34Z', reason: '', status: 'True', transitionID: 0cec158f-4612-465f-bd59-f118955940e2, type: Scheduled}
   phase: Running
   running: 3
 ---

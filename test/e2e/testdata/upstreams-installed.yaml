@@ -39,7 +39,7 @@ spec:
     spec:
       containers:
       - name: main
-        image: mirror.test/kruise-daemon:v1
+        image: mirror.test/kruise-manager:v1
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: kruise-configuration, namespace: kruise-system}, data: {SidecarSet_PatchPodMetadata_WhiteList: '{"rules": []}'}}
 ---
