@@ -8,11 +8,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	scheduling "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/insight/answer"
+	"fairlead.dev/fairlead/internal/insight/twin"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/queueing/state"
 )
@@ -39,15 +39,15 @@ func (w *Waiter) Matches(search string) bool {
 // Waiting lists each waiting job once, at the first step that holds it, the oldest first.
 func (o *Objects) Waiting() []Waiter {
 	all := o.waitingTemplates()
-	owners, groups := map[types.UID]bool{}, map[kube.Key]bool{}
+	owners, groups := map[answer.Subject]bool{}, map[kube.Key]bool{}
 	add := func(obj metav1.Object, group, kind string, w Waiter) {
 		w.Subject = answer.Subject{Group: group, Kind: kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
 		w.Kind, w.Name, w.Since = kind, obj.GetName(), obj.GetCreationTimestamp().Time
-		if owner := metav1.GetControllerOfNoCopy(obj); owner != nil && kind != "Pod" {
-			if owners[owner.UID] {
+		if owner := twin.JobOf(twin.KindOf(w.Subject), obj); kind != "Pod" {
+			if owners[owner] {
 				return
 			}
-			w.Kind, w.Name, owners[owner.UID] = owner.Kind, owner.Name, true
+			w.Kind, w.Name, owners[owner] = owner.Kind, owner.Name, true
 		}
 		all = append(all, w)
 	}
