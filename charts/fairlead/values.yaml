@@ -2,6 +2,7 @@
 apis: [kruise, volcano, kueue]
 
 # Those of them that are still their upstreams'. The chart leaves their CRDs alone, and the manager waits for `fairlead takeover`.
+# While kruise is among them, the agent is left out.
 takeover: []
 
 image:

@@ -197,6 +197,15 @@ func TestTheManagerMaySteerEveryKindThatItQueues(t *testing.T) {
 	}
 }
 
+func TestTheAgentWaitsForOpenKruisesTakeover(t *testing.T) {
+	for api, want := range map[string]bool{"kruise": false, "kueue": true} {
+		objects := render(t, "crds.install=false,agent.enabled=true,takeover={"+api+"}")
+		if got := slices.ContainsFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetName() == "fairlead-agent" }); got != want {
+			t.Errorf("while %s awaits its takeover, the chart has the agent: %t", api, got)
+		}
+	}
+}
+
 func TestOldClustersAreRefused(t *testing.T) {
 	for server, supported := range map[string]bool{"v1.33.9": false, "v1.34.0-eks-1": true, "v1.37.2": true} {
 		if err := chart.CheckKubernetes(server); (err == nil) != supported {

@@ -45,6 +45,11 @@ kustomize.toolkit.fluxcd.io/prune: disabled
 {{- if and (or .Values.hub.enabled .Values.apis) (not .Values.standalone) (not .Values.hub.contents) }}yes{{ end }}
 {{- end }}
 
+{{/* Not empty if the release has the agent, which must not work beside OpenKruise's daemon. */}}
+{{- define "fairlead.hasAgent" -}}
+{{- if and .Values.agent.enabled (not (has "kruise" (default (list) .Values.takeover))) }}yes{{ end }}
+{{- end }}
+
 {{/* Not empty if the release runs a hub's pods. */}}
 {{- define "fairlead.runsHub" -}}
 {{- if .Values.hub.enabled }}{{ include "fairlead.runs" . }}{{ end }}

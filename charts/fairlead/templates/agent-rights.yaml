@@ -1,4 +1,4 @@
-{{- if .Values.agent.enabled }}
+{{- if include "fairlead.hasAgent" . }}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "fairlead.metadata" (list . "fairlead-agent") | nindent 2 }}
@@ -17,7 +17,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {{- include "fairlead.clusterMetadata" (list . "fairlead-agent") | nindent 2 }}
 {{ include "fairlead.binds" (list . "ClusterRole" "fairlead-agent") }}
-{{- if and .Values.agent.createSecretsNamespace (not (has "kruise" (default (list) .Values.takeover))) }}
+{{- if .Values.agent.createSecretsNamespace }}
 ---
 apiVersion: v1
 kind: Namespace

@@ -1,4 +1,4 @@
-{{- if and .Values.agent.enabled (not .Values.standalone) }}
+{{- if and (include "fairlead.hasAgent" .) (not .Values.standalone) }}
 {{- $agent := .Values.agent }}
 {{- $selector := include "fairlead.selector" (list . "agent") }}
 apiVersion: apps/v1
