@@ -94,13 +94,19 @@ func (h *Handover) hold(ctx context.Context, why string) error {
 	})
 }
 
-// anchorLast does something to each CRD, and to the one that managers go by only when all the others are done.
+// anchorLast moves each CRD by do, and the one that managers go by only when all the others are done.
 func (h *Handover) anchorLast(ctx context.Context, do func(context.Context, *definition) error) error {
 	at := slices.IndexFunc(h.ours, func(crd *definition) bool { return crd.Name == h.system.Anchor })
-	if err := kube.Each(ctx, slices.Delete(slices.Clone(h.ours), at, at+1), do); err != nil {
+	move := func(ctx context.Context, crd *definition) error {
+		if err := do(ctx, crd); err != nil {
+			return err
+		}
+		return h.disown(ctx, h.cluster.KindOf(crd), kube.KeyOf(crd))
+	}
+	if err := kube.Each(ctx, slices.Delete(slices.Clone(h.ours), at, at+1), move); err != nil {
 		return err
 	}
-	return do(ctx, h.ours[at])
+	return move(ctx, h.ours[at])
 }
 
 func (h *Handover) adoptDefinitions(ctx context.Context) error {

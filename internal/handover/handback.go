@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"fairlead.dev/fairlead/internal/handover/upstream"
+	"fairlead.dev/fairlead/internal/kube"
 )
 
 // SurveyHandback reads what a handback would meet. It writes nothing.
@@ -26,6 +27,11 @@ func SurveyHandback(ctx context.Context, options Options) (*Handover, error) {
 	}
 	if !h.restartable() && (isOurs(anchor) || h.record.found) {
 		h.note(Differs, h.system.Title, "", "no takeover left it installed, so nothing serves "+h.API+" until you install it")
+	}
+	for _, r := range h.record.Programs {
+		if h.restartable() && r.Kind == deploymentKind && r.Role != upstream.Extra && r.Replicas == 0 {
+			h.note(Differs, r.String(), "spec.replicas", "it had none at the takeover, and gets one")
+		}
 	}
 	if err := h.noteUnanswered(ctx); err != nil {
 		return nil, err
@@ -75,7 +81,14 @@ func (h *Handover) HandBack(ctx context.Context) error {
 			}
 			return h.restoreRegistrations(ctx) // a manager takes an APIService back while it serves it, and then deletes it
 		}},
-		{"releasing Fairlead's finalizers", h.own(h.dialect.release)},
+		{"releasing Fairlead's finalizers", h.releaseFinalizers},
 		{"removing the record of the takeover", h.forget},
+	})
+}
+
+// releaseFinalizers keeps trying, since the upstream's webhooks may answer a moment later than its pods are ready.
+func (h *Handover) releaseFinalizers(ctx context.Context) error {
+	return h.await(ctx, func(ctx context.Context) error {
+		return kube.Each(ctx, h.dialect.held, h.site.DropOwnFinalizers)
 	})
 }

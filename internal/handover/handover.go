@@ -12,12 +12,15 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
 	"fairlead.dev/fairlead/api"
 	"fairlead.dev/fairlead/internal/handover/upstream"
+	"fairlead.dev/fairlead/internal/install"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/status"
@@ -48,6 +51,7 @@ type Handover struct {
 	system        upstream.System
 	dialect       dialect
 	cluster, host *kube.Cluster
+	site          *install.Site
 
 	// ours are the CRDs as Fairlead defines them, and stored those of the system that the cluster has.
 	ours   []*definition
@@ -72,8 +76,8 @@ type dialect struct {
 	takeOver, handBack func(context.Context, *Handover) error
 	// prepare is the part of a takeover that needs the API's objects, which a resumed run does not read.
 	prepare func(context.Context, *Handover) error
-	// release runs once the upstream serves again.
-	release func(context.Context, *Handover) error
+	// held are the resources that get Fairlead's own finalizers.
+	held []schema.GroupVersionResource
 	// differences are for a takeover, and losses for a handback.
 	differences, losses []difference
 	// either are for both, and depend on the upstream's settings.
@@ -85,10 +89,14 @@ var dialects = map[string]dialect{upstream.Kruise: kruise, upstream.Volcano: vol
 // open is connect to a cluster that must have the API.
 func open(ctx context.Context, options Options) (*Handover, error) {
 	h, err := connect(ctx, options)
-	if err == nil && h.stored[h.system.Anchor] == nil {
+	if err != nil {
+		return nil, err
+	}
+	if h.stored[h.system.Anchor] == nil {
 		return nil, fmt.Errorf("this cluster does not have %s's API: there is no CRD %s", h.system.Title, h.system.Anchor)
 	}
-	return h, err
+	// In another namespace no manager would be waited for, and its settings and revisions would be missed.
+	return h, h.site.CheckPlace(ctx)
 }
 
 func connect(ctx context.Context, options Options) (h *Handover, err error) {
@@ -97,6 +105,9 @@ func connect(ctx context.Context, options Options) (h *Handover, err error) {
 		return nil, err
 	}
 	if h.cluster, err = kube.Connect(program, options.Cluster, api.NewManagerScheme()); err != nil {
+		return nil, err
+	}
+	if h.site, err = install.At(options.Cluster, options.Namespace); err != nil {
 		return nil, err
 	}
 	switch {
@@ -124,7 +135,7 @@ func (h *Handover) run(ctx context.Context, steps []step) error {
 	for _, s := range steps {
 		h.Progress(s.what)
 		if err := s.do(ctx); err != nil {
-			return fmt.Errorf("%s: %w\nrun the command again to go on from here", s.what, err)
+			return fmt.Errorf("%s: %w\nwrites may be refused until a run ends: run the command again to go on from here", s.what, err)
 		}
 	}
 	return nil
@@ -166,6 +177,15 @@ func (h *Handover) awaitRelease(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// disown leaves an object to the chart or the manifests that apply it.
+func (h *Handover) disown(ctx context.Context, kind schema.GroupVersionKind, key kube.Key, heirs ...metav1.ManagedFieldsEntry) error {
+	return h.site.Disown(ctx, pluralOf(kind), key, program, heirs...)
+}
+
+func pluralOf(kind schema.GroupVersionKind) schema.GroupVersionResource {
+	return kind.GroupVersion().WithResource(kube.ResourceOf(kind).Plural)
 }
 
 func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }

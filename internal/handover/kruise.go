@@ -10,11 +10,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
 	"fairlead.dev/fairlead/internal/apps"
-	"fairlead.dev/fairlead/internal/apps/cronjob"
 	"fairlead.dev/fairlead/internal/apps/settings"
 	"fairlead.dev/fairlead/internal/apps/sidecarset"
 	"fairlead.dev/fairlead/internal/handover/upstream"
@@ -48,9 +48,8 @@ var kruise = dialect{
 		}
 		return h.respellRevisions(ctx)
 	},
-	release: func(ctx context.Context, h *Handover) error {
-		return h.releaseFinalizer(ctx, cronjob.Finalizer,
-			batchv1.SchemeGroupVersion.WithKind("Job"), v1beta1.SchemeGroupVersion.WithKind("BroadcastJob"), v1beta1.SchemeGroupVersion.WithKind("ImageListPullJob"))
+	held: []schema.GroupVersionResource{
+		batchv1.SchemeGroupVersion.WithResource("jobs"), v1beta1.SchemeGroupVersion.WithResource("broadcastjobs"), v1beta1.SchemeGroupVersion.WithResource("imagelistpulljobs"),
 	},
 	differences: []difference{
 		{cloneSets, "spec.updateStrategy.paused", []string{"true"}, Differs, "while paused, the set creates no pod of the new revision"},

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/util/jsonpath"
 
@@ -125,27 +124,4 @@ func (h *Handover) noteUses(differences []difference) {
 			}
 		}
 	}
-}
-
-// releaseFinalizer takes a finalizer, which only Fairlead knows, off the objects of some kinds.
-func (h *Handover) releaseFinalizer(ctx context.Context, finalizer string, kinds ...schema.GroupVersionKind) error {
-	// The upstream's webhooks may answer a moment later than its pods are ready.
-	return h.await(ctx, func(ctx context.Context) error {
-		for _, kind := range kinds {
-			client := kube.ClientOf(h.cluster, kube.ResourceOf(kind))
-			objects, err := client.FetchAll(ctx, "", metav1.ListOptions{})
-			if err != nil {
-				return err
-			}
-			objects = slices.DeleteFunc(objects, func(obj *kube.Unstructured) bool { return !slices.Contains(obj.GetFinalizers(), finalizer) })
-			if err := kube.Each(ctx, objects, func(ctx context.Context, obj *kube.Unstructured) error {
-				return change(ctx, client, kube.KeyOf(obj), func(obj *kube.Unstructured) {
-					obj.SetFinalizers(slices.DeleteFunc(obj.GetFinalizers(), func(f string) bool { return f == finalizer }))
-				})
-			}); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

@@ -113,7 +113,7 @@ func (h *Handover) turn(ctx context.Context, r *running, on bool) error {
 	if r.Kind == deploymentKind {
 		return change(ctx, kube.ClientFor[*appsv1.Deployment](h.host), r.key(), func(d *appsv1.Deployment) {
 			if d.Spec.Replicas = new(int32(0)); on {
-				d.Spec.Replicas = &r.Replicas
+				d.Spec.Replicas = new(max(r.Replicas, 1)) // with none, its webhooks would refuse for good
 			}
 		})
 	}
@@ -161,18 +161,23 @@ func (h *Handover) checkStopped(ctx context.Context, r *running) error {
 	return err
 }
 
-// start returns once every Deployment that had replicas has an available one.
+// start returns once every Deployment has an available pod.
 func (h *Handover) start(ctx context.Context) error {
 	if !h.restartable() {
 		return nil
 	}
 	programs := slices.DeleteFunc(slices.Clone(h.record.Programs), func(r *running) bool { return r.Role == upstream.Extra })
-	if err := kube.Each(ctx, programs, func(ctx context.Context, r *running) error { return h.turn(ctx, r, true) }); err != nil {
+	if err := kube.Each(ctx, programs, func(ctx context.Context, r *running) error {
+		if err := h.turn(ctx, r, true); err != nil {
+			return err
+		}
+		return h.disown(ctx, appsv1.SchemeGroupVersion.WithKind(r.Kind), r.key())
+	}); err != nil {
 		return err
 	}
 	return h.await(ctx, func(ctx context.Context) error {
 		for _, r := range programs {
-			if r.Kind != deploymentKind || r.Replicas == 0 {
+			if r.Kind != deploymentKind {
 				continue
 			}
 			if d, err := kube.ClientFor[*appsv1.Deployment](h.host).Fetch(ctx, r.Namespace, r.Name); err != nil {

@@ -75,6 +75,9 @@ func (h *Handover) mark(ctx context.Context, edit func(*metav1.ObjectMeta)) erro
 	})
 	if name, kept := keptNamespaces[h.API]; kept && err == nil {
 		err = change(ctx, kube.ClientFor[*corev1.Namespace](h.cluster), kube.Key{Name: name}, func(n *corev1.Namespace) { edit(&n.ObjectMeta) })
+		if err == nil {
+			err = h.disown(ctx, corev1.SchemeGroupVersion.WithKind("Namespace"), kube.Key{Name: name})
+		}
 	}
 	if err != nil || h.API != upstream.Volcano {
 		return err

@@ -38,11 +38,18 @@ func (h *Handover) findRegistrations(ctx context.Context) error {
 			obj.SetGroupVersionKind(resource.GroupVersionKind)
 			if theirs, err := h.isTheirs(obj); err != nil {
 				return err
-			} else if theirs {
-				h.record.Registrations = append(slices.DeleteFunc(h.record.Registrations, func(known *kube.Unstructured) bool {
-					return known.GetKind() == obj.GetKind() && known.GetName() == obj.GetName()
-				}), portable(obj))
+			} else if !theirs {
+				continue
 			}
+			owners, err := h.site.Owners(ctx, pluralOf(resource.GroupVersionKind), obj.GetName())
+			if err != nil {
+				return err
+			}
+			recorded := portable(obj)
+			recorded.SetManagedFields(owners)
+			h.record.Registrations = append(slices.DeleteFunc(h.record.Registrations, func(known *kube.Unstructured) bool {
+				return known.GetKind() == obj.GetKind() && known.GetName() == obj.GetName()
+			}), recorded)
 		}
 	}
 	return nil
@@ -122,16 +129,18 @@ func (h *Handover) restoreRegistrations(ctx context.Context) error {
 	return kube.Each(ctx, h.record.Registrations, func(ctx context.Context, recorded *kube.Unstructured) error {
 		client := h.clientOf(recorded)
 		_, err := client.Create(ctx, recorded)
-		if !apierrors.IsAlreadyExists(err) {
+		if apierrors.IsAlreadyExists(err) {
+			err = change(ctx, client, kube.KeyOf(recorded), func(obj *kube.Unstructured) {
+				// Otherwise its certificate may be newer than the record's.
+				if recorded.GetKind() == apiServices.Kind && !h.servesTheirs(obj) {
+					obj.Object["spec"] = recorded.Object["spec"]
+					obj.SetOwnerReferences(recorded.GetOwnerReferences()) // or it would go with Fairlead's release
+				}
+			})
+		}
+		if err != nil {
 			return err
 		}
-		if recorded.GetKind() != apiServices.Kind {
-			return nil
-		}
-		return change(ctx, client, kube.KeyOf(recorded), func(obj *kube.Unstructured) {
-			if !h.servesTheirs(obj) { // otherwise its certificate may be newer than the record's
-				obj.Object["spec"] = recorded.Object["spec"]
-			}
-		})
+		return h.disown(ctx, recorded.GroupVersionKind(), kube.KeyOf(recorded), recorded.GetManagedFields()...)
 	})
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	"fairlead.dev/fairlead/internal/batch"
-	"fairlead.dev/fairlead/internal/batch/child"
 	"fairlead.dev/fairlead/internal/batch/configmap"
 	"fairlead.dev/fairlead/internal/batch/hypernode"
 	"fairlead.dev/fairlead/internal/batch/settings"
@@ -35,9 +35,7 @@ var volcano = dialect{
 	hooks:    func(_ *Handover, c *kube.Cluster) ([]webhook.Hook, error) { return batch.Hooks(c), nil },
 	survey:   surveyVolcano,
 	takeOver: carryVolcanoFiles,
-	release: func(ctx context.Context, h *Handover) error {
-		return h.releaseFinalizer(ctx, child.Finalizer, v1alpha1.SchemeGroupVersion.WithKind("Job"))
-	},
+	held:     []schema.GroupVersionResource{v1alpha1.SchemeGroupVersion.WithResource("jobs")},
 	differences: []difference{
 		{volcanoQueues, "spec.dequeueStrategy", []string{"fifo"}, Differs, "it takes effect: jobs wait behind the first"},
 		{jobFlows, "spec.flows[*].patch", nil, Differs, "it takes effect, with any defaults that Volcano wrote into it"},

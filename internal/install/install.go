@@ -82,7 +82,7 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 		}
 		return kube.UnlessGone(err)
 	case obj.GetKind() == "ClusterRole" && obj.GetName() == kube.Manager:
-		return s.checkPlace(ctx)
+		return s.CheckPlace(ctx)
 	case obj.GetKind() == "StatefulSet":
 		etcd, err := kube.ClientFor[*appsv1.StatefulSet](s.cluster).Fetch(ctx, s.namespace, obj.GetName())
 		wanted, _, _ := unstructured.NestedString(obj.Object, "spec", "selector", "matchLabels", membersLabel)

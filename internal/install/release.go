@@ -73,6 +73,14 @@ func (s *Site) release(ctx context.Context, apis []string) (failures error) {
 	return failures
 }
 
+// DropOwnFinalizers takes those that only Fairlead knows off all objects of a resource.
+func (s *Site) DropOwnFinalizers(ctx context.Context, resource schema.GroupVersionResource) error {
+	return s.each(ctx, resource, func(ctx context.Context, obj header) error {
+		_, err := s.dropFinalizers(ctx, resource, &obj, nil)
+		return err
+	})
+}
+
 func (s *Site) dropFinalizers(ctx context.Context, resource schema.GroupVersionResource, obj *header, upstreams []string) (changed bool, err error) {
 	client, name := s.headers.Resource(resource).Namespace(obj.Namespace), obj.Name
 	err = retry.RetryOnConflict(retry.DefaultBackoff, func() (err error) {
@@ -136,34 +144,25 @@ func (s *Site) retireVersions(ctx context.Context, k kind) error {
 	if err != nil {
 		return err
 	}
-	edit := func(change func(*object) error) error {
-		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-			crd, err := client.Get(ctx, k.crd.Name, metav1.GetOptions{})
-			if err == nil {
-				err = change(crd)
-			}
-			if err == nil {
-				_, err = client.Update(ctx, crd, metav1.UpdateOptions{FieldManager: retirer})
-			}
+	if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		crd, err := client.Get(ctx, k.crd.Name, metav1.GetOptions{})
+		if err != nil {
 			return err
-		})
-	}
-	if err := edit(func(crd *object) error {
+		}
 		versions, _, err := unstructured.NestedSlice(crd.Object, "spec", "versions")
 		for _, version := range versions {
 			version := version.(map[string]any)
 			version["served"] = version["storage"]
 		}
-		return errors.Join(err, unstructured.SetNestedSlice(crd.Object, versions, "spec", "versions"),
-			unstructured.SetNestedField(crd.Object, map[string]any{"strategy": string(apiextensionsv1.NoneConverter)}, "spec", "conversion"))
+		if err = errors.Join(err, unstructured.SetNestedSlice(crd.Object, versions, "spec", "versions"),
+			unstructured.SetNestedField(crd.Object, map[string]any{"strategy": string(apiextensionsv1.NoneConverter)}, "spec", "conversion")); err == nil {
+			_, err = client.Update(ctx, crd, metav1.UpdateOptions{FieldManager: retirer})
+		}
+		return err
 	}); err != nil {
 		return err
 	}
-	// Fields that nobody owns do not conflict with the server-side apply of a later installation.
-	return edit(func(crd *object) error {
-		crd.SetManagedFields(slices.DeleteFunc(crd.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return e.Manager == retirer }))
-		return nil
-	})
+	return s.Disown(ctx, definitions, kube.KeyOf(k.crd), retirer)
 }
 
 const retirer = "fairlead-uninstall"

@@ -32,7 +32,7 @@ func (s *Site) Uninstall(ctx context.Context, purge bool) error {
 	if err := s.unlessOnlyAHub(ctx, stored, "add --hub to remove that"); err != nil {
 		return err
 	}
-	if err := errors.Join(unlessHelms(stored, "uninstall"), s.checkPlace(ctx)); err != nil {
+	if err := errors.Join(unlessHelms(stored, "uninstall"), s.CheckPlace(ctx)); err != nil {
 		return err
 	}
 	kinds, err := s.kindsOf(ctx, APIs())
@@ -61,7 +61,7 @@ func (s *Site) Uninstall(ctx context.Context, purge bool) error {
 func (s *Site) UninstallAPIs(ctx context.Context, apis []string, purge bool) error {
 	kinds, err := s.kindsOf(ctx, apis)
 	if err == nil {
-		err = s.checkPlace(ctx)
+		err = s.CheckPlace(ctx)
 	}
 	if err != nil {
 		return err
@@ -121,8 +121,8 @@ func (s *Site) UninstallHub(ctx context.Context) error {
 	return err
 }
 
-// checkPlace keeps a wrong -n from pulling the webhooks and finalizers from under managers that go on running.
-func (s *Site) checkPlace(ctx context.Context) error {
+// CheckPlace keeps a wrong -n from pulling the webhooks and finalizers from under managers that go on running.
+func (s *Site) CheckPlace(ctx context.Context) error {
 	role, err := s.headers.Resource(clusterRoles).Get(ctx, kube.Manager, metav1.GetOptions{})
 	if err == nil && role.Labels[installedInLabel] != "" && role.Labels[installedInLabel] != s.namespace {
 		return fmt.Errorf("this cluster's Fairlead is in the namespace %s: add -n %[1]s", role.Labels[installedInLabel])

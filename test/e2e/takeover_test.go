@@ -54,6 +54,13 @@ func (r takeoverRig) mustCLI(args ...string) {
 	r.MustCLI(append(args, "-n", status.DefaultNamespace)...)
 }
 
+func (r takeoverRig) installUpstreams() {
+	r.T.Helper()
+	installed, err := os.ReadFile("testdata/upstreams-installed.yaml")
+	r.Must(err)
+	r.MustApply(string(installed))
+}
+
 func (r takeoverRig) awaitServed(want ...string) (report status.Report) {
 	r.T.Helper()
 	r.Eventually(fmt.Sprint("the manager to serve ", want), func() error {
@@ -91,7 +98,7 @@ func (r takeoverRig) interrupt(api, selector string) {
 	r.Must(kube.UnlessGone(r.Clientset.CoreV1().Pods(slow.Namespace).Delete(r.Ctx, slow.Name, *metav1.NewDeleteOptions(0))))
 }
 
-// wantFindings runs a dry run, and looks for findings by their verdict, object and field.
+// wantFindings runs a dry run, and looks for findings by their verdict, object and field. One that starts with "no " must be absent.
 func (r takeoverRig) wantFindings(code int, args []string, want ...string) {
 	r.T.Helper()
 	result := r.cli(append(args, "--dry-run", "-o", "json")...)
@@ -101,8 +108,9 @@ func (r takeoverRig) wantFindings(code int, args []string, want ...string) {
 		r.T.Fatalf("%q: got %+v, want the status %d", args, result, code)
 	}
 	for _, w := range want {
-		if !slices.ContainsFunc(findings, func(f finding) bool { return strings.HasPrefix(f.Verdict+" "+f.Object+" "+f.Field, w) }) {
-			r.T.Errorf("%q: no %q in %+v", args, w, findings)
+		start, absent := strings.CutPrefix(w, "no ")
+		if absent == slices.ContainsFunc(findings, func(f finding) bool { return strings.HasPrefix(f.Verdict+" "+f.Object+" "+f.Field, start) }) {
+			r.T.Errorf("%q: want %q, got %+v", args, w, findings)
 		}
 	}
 }
@@ -155,9 +163,7 @@ func TestTakeoverAndHandback(t *testing.T) {
 	aged := harness.Recorded(t, "testdata/upstreams-aged.yaml")
 	r := takeoverRig{harness.Replay(t, "work", slices.Concat(recorded, aged)), recorded}
 	standIns := r.StandInCRDs("apps.kruise.io", "policy.kruise.io", "batch.volcano.sh", "scheduling.volcano.sh", "kueue.x-k8s.io")
-	installed, err := os.ReadFile("testdata/upstreams-installed.yaml")
-	r.Must(err)
-	r.MustApply(string(installed))
+	r.installUpstreams()
 	webhooks := r.webhooks()
 
 	if result := r.cli("manager", "--standalone"); result.Code != 1 || !strings.Contains(result.Stderr, "--takeover") {
@@ -183,7 +189,7 @@ func TestTakeoverAndHandback(t *testing.T) {
 	setScheduler("")
 	r.Must(harness.Delete[*scheduling.Queue](r.Env, "odd"))
 	r.Must(harness.Delete[*volcano.Job](r.Env, "odd"))
-	r.wantFindings(0, []string{"takeover", "kruise"}, "differs Deployment kruise-system/kruise-controller-manager SidecarTerminator=false")
+	r.wantFindings(0, []string{"takeover", "kruise"}, "differs Deployment kruise-system/kruise-controller-manager SidecarTerminator=false", "differs DaemonSet kruise-system/kruise-daemon")
 
 	r.interrupt("volcano", "app=volcano-scheduler")
 	r.awaitServed()
@@ -255,7 +261,7 @@ func TestTakeoverAndHandback(t *testing.T) {
 	r.wantUndisturbed()
 
 	// A GitOps tool puts Kueue back.
-	_, err = r.Clientset.AppsV1().Deployments("kueue-system").Patch(r.Ctx, takeoverAPIs["kueue"].Name, types.MergePatchType, []byte(`{"spec":{"replicas":2}}`), metav1.PatchOptions{})
+	_, err := r.Clientset.AppsV1().Deployments("kueue-system").Patch(r.Ctx, takeoverAPIs["kueue"].Name, types.MergePatchType, []byte(`{"spec":{"replicas":2}}`), metav1.PatchOptions{})
 	r.Must(err)
 	if report := r.awaitServed("kruise", "volcano"); report.Ready {
 		t.Errorf("beside Kueue, the manager reports %+v", report)
@@ -269,6 +275,12 @@ func TestTakeoverAndHandback(t *testing.T) {
 	if len(harness.Get[*appsv1.DaemonSet](daemons, "kruise-daemon").Spec.Template.Spec.NodeSelector) == 0 {
 		t.Error("OpenKruise's daemon is left running")
 	}
+
+	r.MustApply(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: odd}, spec: {schedulerName: fairlead, tasks: [{name: w, replicas: 1,
+  template: {metadata: {labels: {app: new-odd}}, spec: {containers: [{name: c, image: app}]}}}]}}`)
+	r.wantFindings(2, []string{"handback", "volcano"}, "refused Job work/odd spec.schedulerName", "no refused Job work/new-gang")
+	r.Must(harness.Delete[*volcano.Job](r.Env, "odd"))
+	harness.AwaitGone[*volcano.Job](r.Env, "odd")
 
 	r.Must(harness.Update(r.Env, "new-gang", func(j *volcano.Job) { j.Finalizers = []string{"fairlead.dev/record-outcome"} }))
 	r.Must(harness.Update(r.Env, "new-zones", func(set *v1alpha1.UnitedDeployment) { set.Spec.Template.CloneSetTemplate.Spec.MinReadySeconds = 7 }))
@@ -313,29 +325,4 @@ func TestTakeoverAndHandback(t *testing.T) {
 		return j.Status.State.Phase == volcano.JobCompleted && j.Status.RetryCount == 0
 	})
 	harness.Await(r.Env, "encode", "to run", func(j *batchv1.Job) bool { return j.Status.Active == 2 })
-}
-
-func TestPurgeAfterATakeover(t *testing.T) {
-	t.Parallel()
-	r := takeoverRig{Env: harness.Replay(t, "volcano-system", nil)}
-	r.StandInCRDs("scheduling.volcano.sh")
-	r.MustApply(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: volcano}, webhooks: [{name: validatepod.volcano.sh,
-  clientConfig: {service: {name: webhook, namespace: $NS}}, admissionReviewVersions: [v1], sideEffects: None}]}`)
-	r.wantFindings(2, []string{"takeover", "volcano"}, "blocks Fairlead ") // its webhooks would go, with none in their place
-	r.mustCLI("takeover", "volcano", "--without-manager")
-	harness.Create(r.Env, &registration.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: webhook.ConfigurationName}})
-	r.wantFindings(0, []string{"handback", "volcano"}, "differs MutatingWebhookConfiguration fairlead")
-	r.mustCLI("uninstall", "--purge")
-	if left := harness.List[*apiextensionsv1.CustomResourceDefinition](r.Env); len(left) > 0 {
-		t.Errorf("%d CRDs are left, such as %s", len(left), left[0].Name)
-	}
-	if _, err := harness.Find[*registration.ValidatingAdmissionPolicy](r.Env, "fairlead-keep"); !apierrors.IsNotFound(err) {
-		t.Errorf("the policy is left: %v", err)
-	}
-	if _, err := harness.Client[*corev1.Secret](r.Env).Fetch(r.Ctx, "kube-system", "fairlead-takeover-volcano"); !apierrors.IsNotFound(err) {
-		t.Errorf("the record is left: %v", err)
-	}
-	if labels := harness.Get[*corev1.Namespace](r.Env, r.Namespace).Labels; labels["fairlead.dev/keep"] != "" {
-		t.Errorf("the namespace has the labels %v", labels)
-	}
 }

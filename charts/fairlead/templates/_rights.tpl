@@ -11,7 +11,7 @@
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
 {{- with $converted }}
-- {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions, customresourcedefinitions/status], resourceNames: {{ toJson . }}, verbs: [update]}
+- {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions, customresourcedefinitions/status], resourceNames: {{ toJson . }}, verbs: [update, patch]}
 {{- end }}
 {{- /* Creation cannot be limited to a name. */}}
 - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [create]}
