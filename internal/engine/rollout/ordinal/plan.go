@@ -133,7 +133,10 @@ func (p *planner) trim() {
 			p.step(rollout.Delete, pod)
 		}
 	} else if pod, ok := p.surplus.Min(); ok && !pod.Leaving && p.serving.Unavailable == 0 {
-		p.step(rollout.Delete, pod)
+		// As in Kubernetes, a pod that is down waits for any before it that is down too.
+		if pod.Available || pod.finished() || p.ailing.Len() == 1 {
+			p.step(rollout.Delete, pod)
+		}
 	}
 }
 

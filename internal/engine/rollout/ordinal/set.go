@@ -19,8 +19,8 @@ type Set struct {
 	serving, busy rollout.Allowance
 	// old counts the wanted pods that are live and stale.
 	old int
-	// These are highest first. going pods must go whatever their revision.
-	surplus, trimmable, unavailable, going, preparing ranking.Ranking[*Pod]
+	// These are highest first. going pods must go whatever their revision. ailing are the surplus that are not available.
+	surplus, trimmable, ailing, unavailable, going, preparing ranking.Ranking[*Pod]
 	// due is in the order of updates, with the pods that stay old at the back. pressing are those that may go out of turn.
 	due      ranking.Split[*Pod]
 	pressing ranking.Ranking[*Pod]
@@ -36,7 +36,7 @@ func NewSet(goal *Goal) *Set {
 		Goal: goal, kept: goal.Ordinals.Lowest(goal.Partition), pods: map[int]*Pod{},
 		gaps:    ranking.New(func(a, b Range) int { return cmp.Compare(a.Last, b.Last) }),
 		serving: rollout.Allowance{Max: goal.MaxUnavailable, Unavailable: replicas, Dark: replicas},
-		surplus: ranking.New(highestFirst), trimmable: ranking.New(highestFirst), unavailable: ranking.New(highestFirst),
+		surplus: ranking.New(highestFirst), trimmable: ranking.New(highestFirst), ailing: ranking.New(highestFirst), unavailable: ranking.New(highestFirst),
 		going: ranking.New(highestFirst), preparing: ranking.New(highestFirst), due: ranking.NewSplit(order), pressing: ranking.New(order),
 	}
 	s.busy = s.serving
@@ -94,6 +94,7 @@ func (s *Set) file(pod *Pod, sign int) {
 	if !s.Ordinals.Has(pod.Ordinal) {
 		s.surplus.File(pod, sign)
 		under(s.trimmable, !pod.Leaving && pod.Heeds(rollout.Delete))
+		under(s.ailing, !pod.Available)
 		return
 	}
 	if s.serving.Count(&pod.Pod, sign); !pod.Growing {
