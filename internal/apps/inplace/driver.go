@@ -223,18 +223,21 @@ func (d *Driver) carryOn(ctx context.Context, pod *corev1.Pod) (_ *corev1.Pod, a
 			return nil, again, err
 		}
 	}
-	switch {
-	case len(state.NextContainerResources) > 0:
-		if pod, err = d.resize(ctx, pod, state.NextContainerResources); err != nil {
+	switch due := state.dueResizes(pod); {
+	case len(due) > 0:
+		if pod, err = d.resize(ctx, pod, due); err != nil {
 			return nil, again, err
 		}
-		pod, state.NextContainerResources, state.UpdateResources = pod.DeepCopy(), nil, true
+		for name := range due {
+			delete(state.NextContainerResources, name)
+		}
+		pod, state.UpdateResources = pod.DeepCopy(), true
 		state.ResizedTo = map[string]corev1.ResourceRequirements{}
 		for _, c := range pod.Spec.Containers {
 			state.ResizedTo[c.Name] = c.Resources
 		}
 		state.store(pod)
-	case len(state.NextContainerImages)+len(state.NextContainerRefMetadata) > 0 && state.batchReady(pod):
+	case state.unwritten() && state.batchReady(pod):
 		pod = pod.DeepCopy()
 		state.nextBatch(pod, d.Now())
 	default:

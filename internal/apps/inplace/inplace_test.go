@@ -152,6 +152,24 @@ func TestContainersChangeInLaunchOrder(t *testing.T) {
 	s.expect("app2 proxy2", true)
 }
 
+func TestAResizeWaitsForContainersThatLaunchEarlier(t *testing.T) {
+	const containers = `{name: app, image: app, resources: {requests: {cpu: %[1]d}}, env: [{name: KRUISE_CONTAINER_BARRIER, valueFrom: {configMapKeyRef: {key: p_-1}}}]},
+		{name: proxy, image: proxy%[1]d, resources: {requests: {cpu: %[1]d}}}`
+	s := run(t, parse(t, "", fmt.Sprintf(containers, 1)))
+	s.update(parse(t, "", fmt.Sprintf(containers, 2)), 0)
+	for i, step := range []struct {
+		healthy, open bool
+		app           int64
+	}{{false, false, 1}, {false, false, 1}, {true, false, 1}, {true, false, 2}, {true, true, 2}} {
+		s.kubelet("p", step.healthy)
+		s.expect("app proxy2", step.open)
+		containers := s.pods["p"].Spec.Containers
+		if app, proxy := containers[0].Resources.Requests.Cpu().Value(), containers[1].Resources.Requests.Cpu().Value(); app != step.app || proxy != 2 {
+			t.Fatalf("step %d: app has %d CPUs and proxy %d; want %d and 2", i, app, proxy, step.app)
+		}
+	}
+}
+
 func TestResizeLeavesServiceOnlyForARestart(t *testing.T) {
 	for policy, open := range map[string]bool{"NotRequired": true, "RestartContainer": false} {
 		const container = "{name: c, image: v1, resizePolicy: [{resourceName: cpu, restartPolicy: %s}], resources: {requests: {cpu: %d, memory: 1Gi}}}"

@@ -2,6 +2,7 @@ package inplace
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -97,7 +98,7 @@ func Updating(pod *corev1.Pod) bool {
 		return true
 	}
 	state := stateOf(pod)
-	if len(state.NextContainerImages)+len(state.NextContainerResources)+len(state.NextContainerRefMetadata) > 0 {
+	if state.unwritten() {
 		return true
 	}
 	// An update that restarts containers closes the gate first, so an open gate says that it is over.
@@ -105,6 +106,11 @@ func Updating(pod *corev1.Pod) bool {
 		return false
 	}
 	return !state.Landed(pod)
+}
+
+// unwritten reports whether some container has yet to be given its change.
+func (s *State) unwritten() bool {
+	return len(s.NextContainerImages)+len(s.NextContainerResources)+len(s.NextContainerRefMetadata) > 0
 }
 
 // Record notes what runs in a container whose image is about to change.
@@ -173,7 +179,7 @@ func (s *State) start(pod *corev1.Pod, change *Change, now time.Time) {
 	s.nextBatch(pod, now)
 }
 
-// nextBatch changes the images and variables of the waiting containers that launch first.
+// nextBatch changes the images and variables of the waiting containers that launch first, and makes their resizes due.
 func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
 	newImage := func(c *corev1.Container) bool {
 		image, listed := s.NextContainerImages[c.Name]
@@ -181,7 +187,8 @@ func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
 	}
 	waiting := func(c *corev1.Container) bool {
 		_, fed := s.NextContainerRefMetadata[c.Name]
-		return fed || newImage(c)
+		_, resized := s.NextContainerResources[c.Name]
+		return fed || resized || newImage(c)
 	}
 	highest := math.MinInt
 	for i := range pod.Spec.Containers {
@@ -190,12 +197,12 @@ func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
 		}
 	}
 	var batch []string
-	later := map[string]string{}
+	later, last := map[string]string{}, true
 	for i := range pod.Spec.Containers {
 		switch c := &pod.Spec.Containers[i]; {
 		case !waiting(c):
 		case launchPriority(c) < highest:
-			if newImage(c) {
+			if last = false; newImage(c) {
 				later[c.Name] = s.NextContainerImages[c.Name]
 			}
 		default:
@@ -210,13 +217,24 @@ func (s *State) nextBatch(pod *corev1.Pod, now time.Time) {
 	if batch == nil {
 		s.NextContainerRefMetadata = nil // of containers that the pod lacks
 	}
-	if s.NextContainerImages, s.PreCheckBeforeNext = later, nil; len(later)+len(s.NextContainerRefMetadata) > 0 {
+	if s.NextContainerImages, s.PreCheckBeforeNext = later, nil; !last || len(s.NextContainerRefMetadata) > 0 {
 		s.PreCheckBeforeNext = &PreCheck{batch}
 	}
 	if batch != nil {
 		s.ContainerBatchesRecord = append(s.ContainerBatchesRecord, Batch{metav1.NewTime(now), batch})
 	}
 	s.store(pod)
+}
+
+// dueResizes returns the amounts that wait for no other batch.
+func (s *State) dueResizes(pod *corev1.Pod) map[string]corev1.ResourceRequirements {
+	due := maps.Clone(s.NextContainerResources)
+	for _, c := range pod.Spec.Containers {
+		if s.PreCheckBeforeNext != nil && !slices.Contains(s.PreCheckBeforeNext.ContainersRequiredReady, c.Name) {
+			delete(due, c.Name)
+		}
+	}
+	return due
 }
 
 func (s *State) batchReady(pod *corev1.Pod) bool {
