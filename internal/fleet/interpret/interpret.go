@@ -97,7 +97,7 @@ func (l *lookup) in(ctx context.Context) workload.Lookup {
 
 // Dependencies returns, in a stable order, what must travel with obj. All are in its namespace, or in none if it has none.
 func (i *Interpreter) Dependencies(ctx context.Context, obj *kube.Unstructured) ([]config.DependentObjectReference, error) {
-	if a, err := i.ask(ctx, question{operation: config.InterpretDependency, object: obj}); err != nil {
+	if a, err := i.askDependencies(ctx, obj); err != nil {
 		return nil, err
 	} else if a != nil {
 		return a.Dependencies, nil

@@ -129,6 +129,18 @@ func TestDependenciesStayInTheirNamespace(t *testing.T) {
 	expect(t, found, err, "error: ResourceInterpreterCustomization widgets: InterpretDependency: dependency 1 is in the namespace b")
 }
 
+func TestEveryScriptAddsItsDependencies(t *testing.T) {
+	const secrets = `function GetDependencies() return {{apiVersion = "v1", kind = "Secret", name = "%s"}, {apiVersion = "v1", kind = "Secret", name = "both"}} end`
+	i := scripted(fmt.Sprintf(secrets, "one"))
+	i.replace("script/more", scripted(fmt.Sprintf(secrets, "two")).all())
+	found, err := i.Dependencies(t.Context(), object(t, widget))
+	var names []string
+	for _, d := range found {
+		names = append(names, d.Name)
+	}
+	expect(t, names, err, "[both,one,two]")
+}
+
 func TestARuleThatKeepsStallingIsRested(t *testing.T) {
 	g, now := newGuard(1), time.Unix(0, 0)
 	for range patience {

@@ -56,7 +56,7 @@ func scriptRules(c *config.ResourceInterpreterCustomization) (made []*rule) {
 	for _, p := range purposesOf(&c.Spec.Customizations) {
 		if p.script != nil {
 			made = append(made, &rule{
-				title: "ResourceInterpreterCustomization " + c.Name, answer: p.run, guard: newGuard(script.Processes / 2),
+				title: "ResourceInterpreterCustomization " + c.Name, answer: p.run, guard: newGuard(script.Processes / 2), scripted: true,
 				matches: func(kind schema.GroupVersionKind, operation config.InterpreterOperation) bool {
 					return kind == target && operation == p.operation
 				},

@@ -22,6 +22,8 @@ type rule struct {
 	matches func(schema.GroupVersionKind, config.InterpreterOperation) bool
 	answer  func(context.Context, question) (*answer, error)
 	guard   *guard
+	// scripted is false for a webhook.
+	scripted bool
 }
 
 // rules holds what administrators have taught the hub.
@@ -77,8 +79,10 @@ func (r *rules) replace(source string, with []*rule, kinds ...schema.GroupVersio
 	}
 }
 
+func (r *rules) all() []*rule { return *cmp.Or(r.ranked.Load(), new([]*rule)) }
+
 func (r *rules) find(kind schema.GroupVersionKind, operation config.InterpreterOperation) *rule {
-	for _, candidate := range *cmp.Or(r.ranked.Load(), new([]*rule)) {
+	for _, candidate := range r.all() {
 		if candidate.matches(kind, operation) {
 			return candidate
 		}
@@ -87,20 +91,43 @@ func (r *rules) find(kind schema.GroupVersionKind, operation config.InterpreterO
 }
 
 // ask returns nil if no rule covers q.
-func (r *rules) ask(ctx context.Context, q question) (a *answer, err error) {
+func (r *rules) ask(ctx context.Context, q question) (*answer, error) {
 	found := r.find(q.object.GroupVersionKind(), q.operation)
 	if found == nil {
 		return nil, nil
 	}
-	err = found.guard.do(ctx, func() (err error) {
-		a, err = found.answer(ctx, q)
+	return found.ask(ctx, q)
+}
+
+// askDependencies is ask, except that the answers of all scripts add up.
+func (r *rules) askDependencies(ctx context.Context, obj *kube.Unstructured) (*answer, error) {
+	q, sum := question{operation: config.InterpretDependency, object: obj}, &answer{}
+	scripts := slices.DeleteFunc(slices.Clone(r.all()), func(candidate *rule) bool {
+		return !candidate.scripted || !candidate.matches(obj.GroupVersionKind(), q.operation)
+	})
+	if len(scripts) == 0 {
+		return r.ask(ctx, q)
+	}
+	for _, script := range scripts {
+		a, err := script.ask(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		sum.Dependencies = append(sum.Dependencies, a.Dependencies...)
+	}
+	return sum, sum.check(q)
+}
+
+func (r *rule) ask(ctx context.Context, q question) (a *answer, err error) {
+	err = r.guard.do(ctx, func() (err error) {
+		a, err = r.answer(ctx, q)
 		return err
 	})
 	if err == nil {
 		err = a.check(q)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s: %.1000s", found.title, q.operation, err.Error())
+		return nil, fmt.Errorf("%s: %s: %.1000s", r.title, q.operation, err.Error())
 	}
 	return a, nil
 }
