@@ -103,6 +103,10 @@ func TestMembersFacade(t *testing.T) {
 		t.Errorf("the watch gave a %s", event.Object.APIVersion)
 	}
 	text(api.Patch(types.MergePatchType).AbsPath(membersPath, "member2").Body(fmt.Appendf(nil, annotate, "null")))
+	unexplained := `{"status": {"conditions": [{"type": "Cooled", "status": "False", "reason": "", "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}`
+	if stored := text(api.Patch(types.MergePatchType).AbsPath(membersPath, "member2/status").Param("dryRun", "All").Body([]byte(unexplained))); !strings.Contains(stored, `"reason":"Unspecified"`) {
+		t.Errorf("a condition without a reason became %.2000s", stored)
+	}
 
 	f.Eventually("the schema", func() error {
 		return api.Get().AbsPath("/openapi/v3/apis/cluster.karmada.io/v1alpha1").Do(f.Ctx).Error()

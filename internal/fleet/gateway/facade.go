@@ -91,7 +91,7 @@ func (f *facade) forward(r *http.Request, who frontproxy.User, method, contentTy
 		query.Set("fieldManager", kube.Manager+"-for-user")
 	}
 	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(r.Context(), method, address.String(), bytes.NewReader(inward.object(body)))
+	request, err := http.NewRequestWithContext(r.Context(), method, address.String(), bytes.NewReader(inward.object(withReasons(body))))
 	if err != nil {
 		return nil, err
 	}
