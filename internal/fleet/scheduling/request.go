@@ -114,6 +114,14 @@ func requestOf(spec *work.ResourceBindingSpec) (*assign.Request, error) {
 		}
 		r.Spread = append(r.Spread, spread)
 	}
+	// As in Karmada, each region that is asked for gets a cluster, however few clusters are allowed.
+	if region := slices.IndexFunc(r.Spread, func(s assign.Spread) bool { return s.By == assign.ByRegion }); region >= 0 {
+		for i, s := range r.Spread {
+			if s.By == assign.ByCluster && s.Max > 0 {
+				r.Spread[i].Max = max(s.Max, r.Spread[region].Min)
+			}
+		}
+	}
 	if r.Strategy == assign.Static && placement.ReplicaScheduling.WeightPreference != nil {
 		entries := placement.ReplicaScheduling.WeightPreference.StaticWeightList
 		selectors := make([]assign.Selector, len(entries))

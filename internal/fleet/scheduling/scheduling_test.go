@@ -29,8 +29,8 @@ func testScheduler(t *testing.T) *Scheduler {
 	s := &Scheduler{settings: settings.Settings{Failover: true}, ledger: newLedger(), gauge: room.New(&member.Pool{}, func() {})}
 	f := &fleet{}
 	for _, text := range []string{
-		`metadata: {name: a, labels: {tier: gold}}, spec: {syncMode: Pull, provider: own, zones: [p, q]}`,
-		`metadata: {name: b}, spec: {syncMode: Pull, zone: q, taints: [{key: soft, effect: PreferNoSchedule}]}`,
+		`metadata: {name: a, labels: {tier: gold}}, spec: {syncMode: Pull, provider: own, region: north, zones: [p, q]}`,
+		`metadata: {name: b}, spec: {syncMode: Pull, region: south, zone: q, taints: [{key: soft, effect: PreferNoSchedule}]}`,
 		`metadata: {name: c}, spec: {syncMode: Pull, taints: [{key: old, effect: NoExecute, timeAdded: "2020-01-01T00:00:00Z"}]}`,
 		`metadata: {name: d, deletionTimestamp: "2020-01-01T00:00:00Z"}, spec: {syncMode: Pull}`,
 	} {
@@ -52,6 +52,7 @@ func TestBindings(t *testing.T) {
 	for name, c := range map[string]struct{ binding, want string }{
 		"labels and fields":  {`spec: {` + web + `placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}, fieldSelector: {matchExpressions: [{key: provider, operator: In, values: [own]}]}}}}`, "[{a 3}] Success"},
 		"any zone":           {`spec: {` + web + `placement: {clusterAffinity: {fieldSelector: {matchExpressions: [{key: zone, operator: NotIn, values: [p]}]}}}}`, "[{b 3}] Success"},
+		"one in each region": {`spec: {` + web + `placement: {spreadConstraints: [{spreadByField: cluster, maxGroups: 1}, {spreadByField: region, minGroups: 2}]}}`, "[{a 3} {b 3}] Success"},
 		"exclusion wins":     {`spec: {` + web + `placement: {clusterAffinity: {clusterNames: [a, b], exclude: [a]}}}`, "[{b 3}] Success"},
 		"a toleration":       {`spec: {` + web + `placement: {clusterTolerations: [{key: old, operator: Exists}]}}`, "[{a 3} {b 3} {c 3}] Success"},
 		"one that ran out":   {`spec: {` + web + `placement: {clusterTolerations: [{key: old, operator: Exists, effect: NoExecute, tolerationSeconds: 9}]}}`, "[{a 3} {b 3}] Success"},
