@@ -35,12 +35,14 @@ var Kinds = []schema.GroupKind{
 	{Group: "monitoring.coreos.com", Kind: "PrometheusRule"}, {Group: "monitoring.coreos.com", Kind: "PodMonitor"},
 	{Group: rbacGroup, Kind: "RoleBinding"}, {Group: rbacGroup, Kind: "ClusterRoleBinding"}, {Group: rbacGroup, Kind: "Role"}, {Group: rbacGroup, Kind: "ClusterRole"},
 	{Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"}, {Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"},
+	{Group: flowGroup, Kind: "FlowSchema"}, {Group: flowGroup, Kind: "PriorityLevelConfiguration"},
 	{Kind: "ServiceAccount"}, {Kind: "ConfigMap"},
 }
 
 const (
 	rbacGroup      = "rbac.authorization.k8s.io"
 	admissionGroup = "admissionregistration.k8s.io"
+	flowGroup      = "flowcontrol.apiserver.k8s.io"
 )
 
 // nameOf is the chart's name for a release.

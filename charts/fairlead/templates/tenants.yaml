@@ -1,18 +1,4 @@
-{{- if include "fairlead.serves" . }}
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {{- include "fairlead.clusterMetadata" (list . "fairlead-questions") | nindent 2 }}
-rules: [{apiGroups: [fairlead.dev], resources: [questions], verbs: [create]}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {{- include "fairlead.clusterMetadata" (list . "fairlead-questions") | nindent 2 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-questions}
-{{- with .Values.rbac.askers }}
-subjects: {{ toJson . }}
-{{- end }}
-
-{{- if not .Values.hub.enabled }}
+{{- if and (include "fairlead.serves" .) (not .Values.hub.enabled) }}
 {{- $read := list "get" "list" "watch" }}
 {{- $write := concat $read (list "create" "update" "patch" "delete" "deletecollection") }}
 {{- $roles := dict "view" (list) "edit" (list) "queue-viewer" (list) "queue-admin" (list) }}
@@ -46,7 +32,6 @@ metadata: {{- include "fairlead.clusterMetadata" (list $ (print "fairlead-" $rol
     rbac.authorization.k8s.io/aggregate-to-{{ $role }}: "true"
   {{- end }}
 rules: {{- toYaml $rules | nindent 0 }}
-{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}
