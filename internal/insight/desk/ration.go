@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/utils/lru"
 )
 
@@ -12,7 +13,7 @@ const (
 	totalShare, callerShare = 4, 10
 	// burst is how much simulating a caller who has been quiet may have at once. All together have twice that.
 	burst = 2 * time.Second
-	// minimumCost is charged for any question that gets a ticket.
+	// minimumCost is charged to the caller for any question that gets a ticket.
 	minimumCost = 5 * time.Millisecond
 	// maxOpen bounds one caller's questions that await their turn.
 	maxOpen    = 4
@@ -56,7 +57,11 @@ type ticket struct {
 }
 
 // admit returns a ticket, or else how long the caller must wait for one.
+// A namespace's ServiceAccounts are one caller, since its tenant can make any number.
 func (r *rations) admit(caller string) (*ticket, time.Duration) {
+	if namespace, _, err := serviceaccount.SplitUsername(caller); err == nil {
+		caller = serviceaccount.MakeNamespaceGroupName(namespace)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	known, _ := r.callers.Get(caller)
@@ -90,13 +95,23 @@ func (t *ticket) debt() time.Duration {
 	return max(t.own.until.Sub(now.Add(credit*callerShare)), t.total.until.Sub(now.Add(2*credit*totalShare)))
 }
 
-func (t *ticket) pay(cost time.Duration) {
+// patience bounds a question that is let through in a rush, whose price all callers then pay off.
+func (t *ticket) patience(asked time.Duration) time.Duration {
+	if t.rush() {
+		return DefaultPatience
+	}
+	return asked
+}
+
+// pay takes the time that the twin was busy. A question that never reached it costs the others nothing.
+func (t *ticket) pay(busy time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if cost = max(cost, minimumCost); t.rush() {
-		cost *= rushPrice
+	own := max(busy, minimumCost)
+	if t.rush() {
+		own, busy = own*rushPrice, busy*rushPrice
 	}
-	t.own.charge(t.now(), cost*callerShare)
-	t.total.charge(t.now(), cost*totalShare)
+	t.own.charge(t.now(), own*callerShare)
+	t.total.charge(t.now(), busy*totalShare)
 	t.own.open--
 }

@@ -72,3 +72,42 @@ func TestOneCallersFloodLeavesOthersTheirTurn(t *testing.T) {
 		t.Errorf("a caller may have more than %d questions open", maxOpen)
 	}
 }
+
+func TestQuestionsThatAreRefusedCostOthersNothing(t *testing.T) {
+	c := newCounter()
+	c.rushing = true
+	for i := range 1000 {
+		if ticket, _ := c.admit(fmt.Sprint("stranger-", i)); ticket != nil {
+			ticket.pay(0)
+		}
+	}
+	if ticket, wait := c.admit("another"); ticket == nil {
+		t.Errorf("another caller must wait %s", wait)
+	}
+	if ticket, _ := c.admit("stranger-0"); ticket != nil {
+		t.Error("a refused question was free for its caller")
+	}
+}
+
+func TestANamespacesAccountsShareOneRation(t *testing.T) {
+	c := newCounter()
+	first, _ := c.admit("system:serviceaccount:team:a")
+	first.pay(burst + questionCost)
+	if ticket, _ := c.admit("system:serviceaccount:team:b"); ticket != nil {
+		t.Error("a second account has a ration of its own")
+	}
+	if ticket, wait := c.admit("system:serviceaccount:other:a"); ticket == nil {
+		t.Errorf("another namespace must wait %s", wait)
+	}
+}
+
+func TestARushCutsPatienceShort(t *testing.T) {
+	c := newCounter()
+	ticket, _ := c.admit("caller")
+	if got := ticket.patience(maxPatience); got != maxPatience {
+		t.Errorf("with time to spare, patience is %s", got)
+	}
+	if c.rushing = true; ticket.patience(maxPatience) != DefaultPatience {
+		t.Error("a question may take a core for seconds in a rush")
+	}
+}

@@ -153,6 +153,7 @@ func (s *Service) serve(ctx context.Context, d *Desk, caller string, asked answe
 	if delay = ticket.overdue(); delay > 0 {
 		return reply, tooMany(delay)
 	}
+	question.Patience = ticket.patience(question.Patience)
 	reply.Answer = new(answer.Answer)
 	*reply.Answer, took, err = d.work(ctx, question)
 	return reply, err
