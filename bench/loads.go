@@ -30,7 +30,7 @@ var loads = []load{
 	{"volumes", 100, 20, volumes, "Jobs whose pods mount a volume that only some nodes reach"},
 	{"churn", 500, 8, churn, "short Jobs through a full cluster, each waiting for others to end"},
 	{"explain", 10000, 1, explain, "questions about Jobs that wait for a full cluster; Fairlead only"},
-	{"flood", 250, 20, flood, "gang, while 32 clients ask questions without pause; Fairlead only"},
+	{"flood", 250, 20, flood, "gang, while 32 users ask questions as often as they are let; Fairlead only"},
 	{"topology", 250, 20, topology, "Jobs with a hard bound, on a three-tier tree of HyperNodes; Volcano needs its network-topology-aware plugin"},
 	{"topology-queued", 250, 20, topologyQueued, "Workloads with a required level of a like Topology, timed to admission"},
 	{"reclaim", 50, 8, reclaim, "Jobs that take their queue's half of a full cluster back; first add the reclaim action to the scheduler's ConfigMap, which no load changes"},

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/client-go/rest"
 
 	batch "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	"fairlead.dev/fairlead/internal/insight/answer"
@@ -22,6 +24,8 @@ const (
 	// askEvery keeps one user within the share of the manager's time that they are allowed.
 	askEvery = 1500 * time.Millisecond
 	askers   = 32
+	// floodLine is how many jobs wait during a flood.
+	floodLine = 500
 )
 
 // backlog takes every GPU with jobs that declare their run times, and puts so many more in line.
@@ -83,23 +87,28 @@ func explain(ctx context.Context, r *rig, t trial) (result, error) {
 	})
 }
 
-// flood is gang, while many clients ask about jobs that wait for GPUs, each as often as it is let.
+// flood is gang, while many users ask about jobs that wait for GPUs, each as often as it is let.
 func flood(ctx context.Context, r *rig, t trial) (result, error) {
-	waiting, err := r.backlog(ctx, int(max(askers, t.askers)), 8)
+	waiting, err := r.backlog(ctx, floodLine, 8)
 	if err != nil {
 		return result{}, err
 	}
-	client, err := ask.New(r.config)
-	if err != nil {
-		return result{}, err
+	users := make([]*ask.Client, t.askers)
+	for i := range users {
+		config := rest.CopyConfig(r.config)
+		config.Impersonate = rest.ImpersonationConfig{UserName: fmt.Sprint(r.name, "-asker-", i), Groups: []string{user.SystemPrivilegedGroup}}
+		if users[i], err = ask.New(config); err != nil {
+			return result{}, err
+		}
 	}
 	jobs := r.jobsOf(t, plain)
 	return r.measure(ctx, t, float64(t.jobs*t.size), perPod, func() error {
 		asking, stop := context.WithCancel(ctx)
 		var answered atomic.Int64
 		var clients sync.WaitGroup
-		failures := make([]error, len(waiting))
-		for i, subject := range waiting[:t.askers] {
+		failures := make([]error, len(users))
+		for i, client := range users {
+			subject := waiting[i*len(waiting)/len(users)]
 			clients.Go(func() {
 				for asking.Err() == nil && failures[i] == nil {
 					if _, err := client.Explain(asking, subject); err == nil {
