@@ -84,18 +84,34 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 	case obj.GetKind() == "ClusterRole" && obj.GetName() == kube.Manager:
 		return s.CheckPlace(ctx)
 	case obj.GetKind() == "StatefulSet":
-		etcd, err := kube.ClientFor[*appsv1.StatefulSet](s.cluster).Fetch(ctx, s.namespace, obj.GetName())
-		wanted, _, _ := unstructured.NestedString(obj.Object, "spec", "selector", "matchLabels", membersLabel)
-		if err == nil && etcd.Spec.Selector.MatchLabels[membersLabel] != wanted {
-			return fmt.Errorf("hub.etcd.replicas: is %s, and cannot be changed", etcd.Spec.Selector.MatchLabels[membersLabel])
-		}
-		return kube.UnlessGone(err)
+		return s.checkMembers(ctx, obj)
 	case obj.GetKind() == "Deployment" && obj.GetNamespace() != s.namespace:
 		_, err := kube.ClientFor[*corev1.Namespace](s.cluster).Fetch(ctx, "", obj.GetNamespace())
 		if apierrors.IsNotFound(err) {
 			return errors.New("pull.cluster: this cluster has no hub: run `fairlead join NAME --pull` first")
 		}
 		return err
+	}
+	return nil
+}
+
+// checkMembers keeps a hub's etcd at its size, also over volumes that an uninstall has left. They carry the selector's labels.
+func (s *Site) checkMembers(ctx context.Context, etcd *object) error {
+	wanted, _, _ := unstructured.NestedString(etcd.Object, "spec", "selector", "matchLabels", membersLabel)
+	claims, err := kube.ClientFor[*corev1.PersistentVolumeClaim](s.cluster).FetchAll(ctx, s.namespace, metav1.ListOptions{LabelSelector: membersLabel})
+	if err != nil {
+		return err
+	}
+	size := wanted
+	if live, err := kube.ClientFor[*appsv1.StatefulSet](s.cluster).Fetch(ctx, s.namespace, etcd.GetName()); err == nil {
+		size = live.Spec.Selector.MatchLabels[membersLabel]
+	} else if !apierrors.IsNotFound(err) {
+		return err
+	} else if len(claims) > 0 {
+		size = claims[0].Labels[membersLabel]
+	}
+	if size != wanted {
+		return fmt.Errorf("hub.etcd.replicas: is %s, and cannot be changed while its volumes exist", size)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,7 +9,9 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
+	registration "k8s.io/api/admissionregistration/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -22,6 +25,7 @@ import (
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/chart"
 	"fairlead.dev/fairlead/internal/kube"
+	"fairlead.dev/fairlead/internal/kube/webhook"
 	"fairlead.dev/fairlead/internal/status"
 )
 
@@ -120,16 +124,42 @@ func (s *Site) migrate(ctx context.Context, k kind) error {
 	if len(k.crd.Status.StoredVersions) < 2 {
 		return nil
 	}
+	crd, err := s.trustManagers(ctx, k)
+	if err != nil {
+		return err
+	}
 	if err := s.each(ctx, k.resource, func(ctx context.Context, obj header) error {
 		_, err := s.headers.Resource(k.resource).Namespace(obj.Namespace).Patch(ctx, obj.Name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{FieldManager: program})
 		return kube.UnlessGone(err)
 	}); err != nil {
 		return err
 	}
-	crd := k.crd.DeepCopy()
 	crd.Status.StoredVersions = []string{k.resource.Version}
-	_, err := kube.ClientFor[*definition](s.cluster).UpdateStatus(ctx, crd)
+	_, err = kube.ClientFor[*definition](s.cluster).UpdateStatus(ctx, crd)
 	return err
+}
+
+// trustManagers gives a CRD's conversion today's authorities, which the managers renew only for the APIs that they serve.
+func (s *Site) trustManagers(ctx context.Context, k kind) (*definition, error) {
+	crd := k.crd.DeepCopy()
+	hooks, err := kube.ClientFor[*registration.MutatingWebhookConfiguration](s.cluster).Fetch(ctx, "", webhook.ConfigurationName)
+	if err != nil || len(hooks.Webhooks) == 0 || crd.Spec.Conversion.Webhook == nil {
+		return crd, kube.UnlessGone(err)
+	}
+	client, current := crd.Spec.Conversion.Webhook.ClientConfig, hooks.Webhooks[0].ClientConfig.CABundle
+	if bytes.Equal(client.CABundle, current) {
+		return crd, nil
+	}
+	client.CABundle = current
+	if crd, err = kube.ClientFor[*definition](s.cluster).Update(ctx, crd); err != nil {
+		return nil, err
+	}
+	// The API server takes a moment to follow.
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	return crd, until(ctx, func() error {
+		return s.each(ctx, k.resource, func(context.Context, header) error { return nil })
+	})
 }
 
 // retireVersions stops serving the versions that only a manager can convert to.

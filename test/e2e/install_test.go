@@ -4,14 +4,18 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
 	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
+	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/pki"
 	"fairlead.dev/fairlead/internal/status"
 	"fairlead.dev/fairlead/test/harness"
 )
@@ -81,6 +85,9 @@ func TestInstallAndUninstall(t *testing.T) {
 	}
 	refuses("the namespace hub holds a hub", "install", "-n", "hub", "--wait=false")
 	refuses("the namespace hub holds a hub", "uninstall", "-n", "hub")
+	harness.AwaitList(e.Sandbox.Env(t, "hub"), "", "to be made", func(claims []*corev1.PersistentVolumeClaim) bool { return len(claims) > 0 })
+	e.MustCLI("uninstall", "--hub", "-n", "hub")
+	refuses("hub.etcd.replicas: is 3, and cannot be changed", "install", "--hub", "-n", "hub", "--wait=false", "--set", "hub.etcd.replicas=1")
 
 	e.MustApply(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: kept, finalizers: [fairlead.dev/record-outcome, example.com/mine]}, spec: {}}`)
 	refuses("jobs.batch.volcano.sh: 1, such as fairlead-system/kept", "uninstall", "--purge")
@@ -122,7 +129,20 @@ func TestDroppingAnAPIKeepsItsObjectsReadable(t *testing.T) {
 		t.Fatalf("%+v", result)
 	}
 
+	const visibility = "v1beta2.visibility.kueue.x-k8s.io"
+	e.MustApply(`{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: ` + visibility + `}, spec: {group: visibility.kueue.x-k8s.io, version: v1beta2,
+  groupPriorityMinimum: 100, versionPriority: 1, service: {namespace: fairlead-system, name: ` + webhook.ServiceName + `}}}`)
 	e.RestartManager("--apis=volcano")
+	harness.AwaitGone[*aggregation.APIService](e, visibility)
+
+	// The managers do not renew the authorities in the CRDs of an API that they have dropped.
+	stale, err := pki.NewAuthority("stale", time.Hour)
+	e.Must(err)
+	authority, err := pki.Open(stale)
+	e.Must(err)
+	e.Must(harness.Update(e, queues, func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Spec.Conversion.Webhook.ClientConfig.CABundle = authority.Public
+	}))
 	e.MustCLI("uninstall", "--apis=kueue")
 	if crd := harness.Get[*apiextensionsv1.CustomResourceDefinition](e, queues); len(crd.Status.StoredVersions) != 1 || crd.Spec.Conversion.Webhook != nil {
 		t.Errorf("the CRD is stored in %v, and converted by %+v", crd.Status.StoredVersions, crd.Spec.Conversion)

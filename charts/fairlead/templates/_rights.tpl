@@ -42,6 +42,8 @@
 - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceslices, devicetaintrules, resourceclaimtemplates], verbs: [list, watch]}
 - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get, list, watch, create, update, patch, delete]}
 - {apiGroups: [resource.k8s.io], resources: [resourceclaims/status, resourceclaims/binding], verbs: [update, patch]}
+{{- /* An API that was turned off must be withdrawn, or no namespace can be deleted. */}}
+- {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: {{ include "fairlead.visibility" . }}, verbs: [get, delete]}
 {{- end }}
 
 {{- define "fairlead.rights.kruise" }}
@@ -98,12 +100,13 @@
 - {apiGroups: [apps.kruise.io], resources: [clonesets, statefulsets], verbs: [get, list, watch]}
 - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [get, list, watch, create, delete]}
 - {apiGroups: [""], resources: [podtemplates], verbs: [get, create, update, delete]}
-{{- $visibility := list "v1beta1.visibility.kueue.x-k8s.io" "v1beta2.visibility.kueue.x-k8s.io" }}
 {{- if dig "fairlead" "visibility" false $config }}
-{{- include "fairlead.rights.aggregation" $visibility }}
-{{- else }}
-- {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: {{ toJson $visibility }}, verbs: [get, delete]}
+{{- include "fairlead.rights.aggregation" (include "fairlead.visibility" . | fromJsonArray) }}
 {{- end }}
+{{- end }}
+
+{{- define "fairlead.visibility" -}}
+["v1beta1.visibility.kueue.x-k8s.io", "v1beta2.visibility.kueue.x-k8s.io"]
 {{- end }}
 
 {{/* Any object of a hub may be a template, which the manager reads and marks. */}}
