@@ -36,6 +36,9 @@ func SurveyHandback(ctx context.Context, options Options) (*Handover, error) {
 	if err := h.noteUnanswered(ctx); err != nil {
 		return nil, err
 	}
+	if err := h.own(h.dialect.surveyBack)(ctx); err != nil {
+		return nil, err
+	}
 	if h.returning() {
 		return h, nil // an earlier run got further, and the upstream may not be able to convert yet
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -72,6 +71,8 @@ type dialect struct {
 	hooks func(*Handover, *kube.Cluster) ([]webhook.Hook, error)
 	// survey judges the upstream's settings, and sets Handover.carried.
 	survey func(context.Context, *Handover) error
+	// surveyBack is its counterpart for a handback, and may be nil.
+	surveyBack func(context.Context, *Handover) error
 	// takeOver and handBack run while neither side's controllers do.
 	takeOver, handBack func(context.Context, *Handover) error
 	// prepare is the part of a takeover that needs the API's objects, which a resumed run does not read.
@@ -188,11 +189,9 @@ func pluralOf(kind schema.GroupVersionKind) schema.GroupVersionResource {
 	return kind.GroupVersion().WithResource(kube.ResourceOf(kind).Plural)
 }
 
-func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-
 // put creates or changes an object.
 func put[T kube.Object](ctx context.Context, client *kube.Client[T], key kube.Key, edit func(T)) error {
-	return retry.OnError(retry.DefaultBackoff, raced, func() error {
+	return retry.OnError(retry.DefaultBackoff, kube.Raced, func() error {
 		return client.Ensure(ctx, key, func(obj T) (bool, error) {
 			edit(obj)
 			return true, nil // the API server drops a write that changes nothing

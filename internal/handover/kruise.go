@@ -28,7 +28,8 @@ const (
 )
 
 var kruise = dialect{
-	webhooks: []string{"msidecarset.kb.io", "vsidecarset.kb.io"}, // Kruise Rollouts has namesakes of those for workloads
+	webhooks:   []string{"msidecarset.kb.io", "vsidecarset.kb.io"}, // Kruise Rollouts has namesakes of those for workloads
+	surveyBack: surveyAgents,
 	hooks: func(h *Handover, c *kube.Cluster) ([]webhook.Hook, error) {
 		gates, err := upstream.Carried{h.API: h.carried}.Values(h.API)
 		if err != nil {
@@ -162,11 +163,25 @@ func surveyKruise(ctx context.Context, h *Handover) error {
 	if daemon < 0 {
 		return nil
 	}
-	own, err := kube.ClientFor[*appsv1.DaemonSet](h.cluster).FetchAll(ctx, h.Namespace, metav1.ListOptions{})
-	if !slices.ContainsFunc(own, func(d *appsv1.DaemonSet) bool { return d.Spec.Template.Spec.ServiceAccountName == "fairlead-agent" }) {
+	agents, err := h.agents(ctx)
+	if len(agents) == 0 {
 		h.note(Differs, h.record.Programs[daemon].String(), "", "it is stopped too: until Fairlead's agent runs, no node pulls images, restarts containers or runs probes")
 	}
 	return err
+}
+
+// surveyAgents keeps a node from having two daemons, and Fairlead's from running with no admission to confine it.
+func surveyAgents(ctx context.Context, h *Handover) error {
+	agents, err := h.agents(ctx)
+	for _, agent := range agents {
+		h.note(Blocks, daemonSetKind+" "+kube.KeyOf(agent).String(), "", "stop Fairlead's agent first: name kruise in the chart's value takeover")
+	}
+	return err
+}
+
+func (h *Handover) agents(ctx context.Context) ([]*appsv1.DaemonSet, error) {
+	all, err := kube.ClientFor[*appsv1.DaemonSet](h.cluster).FetchAll(ctx, h.Namespace, metav1.ListOptions{})
+	return slices.DeleteFunc(all, func(d *appsv1.DaemonSet) bool { return d.Spec.Template.Spec.ServiceAccountName != "fairlead-agent" }), err
 }
 
 // copyKruiseState copies what each side keeps in its own namespace: the allow-lists, and SidecarSets' revisions.

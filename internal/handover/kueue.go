@@ -19,6 +19,7 @@ import (
 const (
 	multiKueueClusters = "multikueueclusters.kueue.x-k8s.io"
 	workloads          = "workloads.kueue.x-k8s.io"
+	chartConfig        = "fairlead-kueue-config"
 )
 
 var kueue = dialect{
@@ -86,6 +87,25 @@ func surveyKueue(ctx context.Context, h *Handover) error {
 	}
 	if !settings.Fairlead.Visibility && slices.ContainsFunc(h.record.Registrations, func(obj *kube.Unstructured) bool { return obj.GetKind() == apiServices.Kind }) {
 		h.note(Differs, subject, "fairlead.visibility", "the visibility API is served only if this is set")
+	}
+	return h.noteReplaced(ctx, subject, file, settings.Unneeded)
+}
+
+// noteReplaced names the sections of Kueue's file that are lost because the chart has a Configuration of its own.
+func (h *Handover) noteReplaced(ctx context.Context, subject string, file map[string]any, unneeded []string) error {
+	data, err := h.readData(ctx, kube.Key{Namespace: h.Namespace, Name: chartConfig})
+	var own map[string]any
+	if err == nil {
+		err = yaml.Unmarshal([]byte(data["config.yaml"]), &own)
+	}
+	if err != nil || own == nil {
+		return err
+	}
+	needless := append([]string{"apiVersion", "kind", "namespace"}, unneeded...)
+	for _, section := range slices.Sorted(maps.Keys(file)) {
+		if _, kept := own[section]; !kept && !slices.Contains(needless, section) {
+			h.note(Refused, subject, section, "the chart's value kueue.config replaces this whole file, and lacks this: copy it there")
+		}
 	}
 	return nil
 }

@@ -82,6 +82,7 @@ func TestTheChartAroundATakeover(t *testing.T) {
 
 	wantUnclaimed()
 	r.mustCLI("install", "--wait=false", "--set", "takeover=null")
+	r.wantFindings(2, []string{"handback", "kruise"}, "blocks DaemonSet fairlead-system/fairlead-agent")
 
 	// Helm's hook has only the manager's rights.
 	const release = "meta.helm.sh/release-name"

@@ -191,6 +191,10 @@ func TestTakeoverAndHandback(t *testing.T) {
 	r.Must(harness.Delete[*volcano.Job](r.Env, "odd"))
 	r.wantFindings(0, []string{"takeover", "kruise"}, "differs Deployment kruise-system/kruise-controller-manager SidecarTerminator=false", "differs DaemonSet kruise-system/kruise-daemon")
 
+	r.MustApply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: fairlead-kueue-config, namespace: fairlead-system}, data: {config.yaml: "fairlead: {visibility: true}"}}`)
+	r.wantFindings(2, []string{"takeover", "kueue"}, "refused ConfigMap kueue-system/settings integrations")
+	r.Must(harness.Delete[*corev1.ConfigMap](r.Sandbox.Env(t, status.DefaultNamespace), "fairlead-kueue-config"))
+
 	r.interrupt("volcano", "app=volcano-scheduler")
 	r.awaitServed()
 	r.mustCLI("takeover", "volcano")
@@ -285,6 +289,14 @@ func TestTakeoverAndHandback(t *testing.T) {
 	r.Must(harness.Update(r.Env, "new-gang", func(j *volcano.Job) { j.Finalizers = []string{"fairlead.dev/record-outcome"} }))
 	r.Must(harness.Update(r.Env, "new-zones", func(set *v1alpha1.UnitedDeployment) { set.Spec.Template.CloneSetTemplate.Spec.MinReadySeconds = 7 }))
 	edited := harness.Await(r.Env, "new-zones", "to be observed", func(set *v1alpha1.UnitedDeployment) bool { return set.Status.ObservedGeneration == set.Generation })
+	cutShort := r.Background("handback", "kruise", "-n", status.DefaultNamespace)
+	r.Eventually("the handback to have begun", func() error {
+		if got := r.webhooks(); len(got) < 2 {
+			return fmt.Errorf("the webhooks are %v", got)
+		}
+		return nil
+	})
+	cutShort.Stop(os.Kill)
 	for _, api := range slices.Sorted(maps.Keys(takeoverAPIs)) {
 		r.mustCLI("handback", api)
 		if got, want := r.replicas(api), map[bool]int32{true: 2, false: 1}[api == "kueue"]; got != want {
@@ -325,4 +337,34 @@ func TestTakeoverAndHandback(t *testing.T) {
 		return j.Status.State.Phase == volcano.JobCompleted && j.Status.RetryCount == 0
 	})
 	harness.Await(r.Env, "encode", "to run", func(j *batchv1.Job) bool { return j.Status.Active == 2 })
+
+	r.mustCLI("takeover", "kruise")
+	r.finishRollouts()
+}
+
+// finishRollouts lifts the partitions that OpenKruise had stopped at. The pods that it had updated are left alone.
+func (r takeoverRig) finishRollouts() {
+	r.T.Helper()
+	const plain, rolling = `{"spec":{"updateStrategy":{"partition":0}}}`, `{"spec":{"updateStrategy":{"rollingUpdate":{"partition":0}}}}`
+	for path, patch := range map[string]string{
+		"v1alpha1/namespaces/work/clonesets/api": plain, "v1alpha1/namespaces/work/clonesets/web": plain, "v1beta1/sidecarsets/logs": plain,
+		"v1beta1/namespaces/work/statefulsets/db": rolling, "v1beta1/namespaces/work/daemonsets/probe": rolling,
+	} {
+		r.Must(r.Clientset.CoreV1().RESTClient().Patch(types.MergePatchType).AbsPath("/apis/apps.kruise.io", path).Body([]byte(patch)).Do(r.Ctx).Error())
+	}
+	pods := harness.AwaitList(r.Env, "app in (api,db,probe,web)", "to run the new images", func(pods []*corev1.Pod) bool {
+		return len(pods) == 12 && !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
+			running := pod.Status.ContainerStatuses
+			return len(running) == 0 || slices.ContainsFunc(running, func(c corev1.ContainerStatus) bool { return !c.Ready || !strings.HasSuffix(c.Image, ":2") })
+		})
+	})
+	updated := []string{"api-4vf55", "api-fj2ln", "db-1", "db-2", "probe-ldjmt", "web-rzw5m", "web-x9ssk"}
+	r.WantKept(slices.DeleteFunc(slices.Clone(r.recorded), func(obj *kube.Unstructured) bool {
+		return obj.GetKind() != "Pod" || !slices.Contains(updated, obj.GetName())
+	}), "spec", "status.containerStatuses")
+	for _, pod := range pods {
+		if inPlace := pod.Labels["app"] == "db" || pod.Labels["app"] == "web"; inPlace && !slices.ContainsFunc(r.recorded, func(obj *kube.Unstructured) bool { return obj.GetUID() == pod.UID }) {
+			r.T.Errorf("the pod %s was made anew, not updated in place", pod.Name)
+		}
+	}
 }
