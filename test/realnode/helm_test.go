@@ -3,7 +3,9 @@
 package realnode
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	cri "k8s.io/cri-api/pkg/apis/runtime/v1"
 
 	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -30,6 +33,7 @@ func TestHelm(t *testing.T) {
 	}{
 		{"the manager schedules a job, and the agent restarts a container", installAndWork},
 		{"admission and conversion outlast a rolling upgrade", upgrade},
+		{"admission and scheduling come back after the leader is killed", killLeader},
 		{"uninstalling keeps objects and blocks nothing", uninstall},
 		{"a second installation takes an issuer's certificates", reinstall},
 		{"deleting the manifests takes the webhooks along", deleteManifests},
@@ -89,6 +93,40 @@ func upgrade(c *cluster) {
 		}
 	}
 	c.Must(<-upgraded)
+}
+
+// killLeader logs how long each took, and asserts only that they recover.
+func killLeader(c *cluster) {
+	var before status.Report
+	c.Eventually("a leader", func() (err error) {
+		before, err = status.Check(c.Ctx, c.Config)
+		return err
+	})
+	running, err := c.runtime.ListContainers(c.Ctx, &cri.ContainerFilter{State: &cri.ContainerStateValue{State: cri.ContainerState_CONTAINER_RUNNING}})
+	c.Must(err)
+	i := slices.IndexFunc(running, func(r *cri.Container) bool {
+		return strings.HasPrefix(before.Leader, r.Labels["io.kubernetes.pod.name"])
+	})
+	if i < 0 {
+		c.T.Fatalf("no container is the leader %s", before.Leader)
+	}
+	killed := time.Now()
+	c.Must(c.runtime.StopContainer(c.Ctx, running[i].Id, 0))
+	var refused time.Duration
+	c.Eventually("another leader", func() error {
+		if c.rehearse() != nil {
+			refused = time.Since(killed)
+		}
+		now, err := status.Check(c.Ctx, c.Config)
+		if err == nil && now.Leader == before.Leader {
+			return errors.New("it is still " + now.Leader)
+		}
+		return err
+	})
+	c.T.Logf("admission last failed %s after the kill, and a leader was ready after %s", refused, time.Since(killed))
+	c.Must(c.rehearse())
+	c.MustApply(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: later}, spec: {schedulerName: fairlead, containers: [{name: main, image: %q}]}}`, public+"/queued:1"))
+	c.readyPod("later")
 }
 
 func uninstall(c *cluster) {
