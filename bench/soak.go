@@ -144,7 +144,7 @@ func readSample(ctx context.Context, address string) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	families, err := parser.TextToMetricFamilies(response.Body)
 	gauge := func(name string) int {

@@ -147,7 +147,7 @@ func TestDroppingAnAPIKeepsItsObjectsReadable(t *testing.T) {
 	if crd := harness.Get[*apiextensionsv1.CustomResourceDefinition](e, queues); len(crd.Status.StoredVersions) != 1 || crd.Spec.Conversion.Webhook != nil {
 		t.Errorf("the CRD is stored in %v, and converted by %+v", crd.Status.StoredVersions, crd.Spec.Conversion)
 	}
-	if queue := harness.Get[*kueue.LocalQueue](e, "main"); string(queue.Spec.ClusterQueue) != e.Namespace {
+	if queue := harness.Get[*kueue.LocalQueue](e, "main"); queue.Spec.ClusterQueue != e.Namespace {
 		t.Errorf("the LocalQueue is now %+v", queue.Spec)
 	}
 	if left := harness.Get[*kueue.ClusterQueue](e, e.Namespace).Finalizers; len(left) > 0 {

@@ -92,7 +92,7 @@ func (c *Custody) patient(next http.RoundTripper) http.RoundTripper {
 		// If patience runs out, the caller gets the last answer.
 		_ = poll(outageLimit, c.Err, func() error {
 			var body []byte
-			if response, body, err = c.send(next, r); err == nil && response.StatusCode >= http.StatusTooManyRequests && unserved.Match(body) {
+			if response, body, err = c.send(next, r); err == nil && response.StatusCode >= http.StatusTooManyRequests && unserved.Match(body) { //nolint:bodyclose // send has read and closed it
 				return errors.New(string(body))
 			}
 			return nil

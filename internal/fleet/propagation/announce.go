@@ -32,7 +32,8 @@ func (p *propagator) announceClaim(obj *kube.Unstructured, match *policies.Match
 func (p *propagator) announceBinding(obj *kube.Unstructured, old, b *binding, parents []*binding) {
 	if old == b {
 		return
-	} else if old == nil {
+	}
+	if old == nil {
 		old = &binding{}
 	}
 	var needs []string
