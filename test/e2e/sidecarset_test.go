@@ -13,6 +13,7 @@ import (
 
 	kruisealpha "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	kruisebeta "fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
+	"fairlead.dev/fairlead/internal/install"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 	"fairlead.dev/fairlead/internal/status"
@@ -227,7 +228,8 @@ func TestSidecarSetReportsAnEscapedPod(t *testing.T) {
 	e := harness.New(t)
 	e.MustApply(sidecarSetYAML(`containers: [{name: log, image: log}]`))
 	// The API server takes a client with the manager's user and name for the manager, and calls no hook.
-	unhooked := e.As(kube.Manager, "system:masters").Clientset.CoreV1().Pods(e.Namespace)
+	manager, groups := install.Account(status.DefaultNamespace)
+	unhooked := e.As(manager, groups...).Clientset.CoreV1().Pods(e.Namespace)
 	e.Eventually("an escape to be reported", func() error {
 		_, err := unhooked.Create(e.Ctx, &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{GenerateName: "p", Labels: map[string]string{"app": e.Namespace}},
