@@ -33,6 +33,7 @@ func placeTaintsEvict(t *testing.T) {
 	first, second := f.Members[0], f.Members[1]
 	first.Nodes(1)
 	second.Nodes(1, harness.Capacity("cpu=2"))
+	f.Members[2].Nodes(1)
 	const both = "clusterAffinity: {clusterNames: [member1, member2]}, " + placeEvenly
 	placePolicy(f, "web", "placement: {"+both+"}")
 	placePolicy(f, "hardy", "placement: {"+both+", clusterTolerations: [{key: $NS, operator: Exists}]}")

@@ -130,8 +130,11 @@ func (e *Env) RestartManager(flags ...string) {
 		if s.manager != nil {
 			s.manager.Stop(os.Kill)
 		}
-		s.flags = flags
-		e.Must(s.startManager())
+		if !slices.Equal(s.flags, flags) {
+			s.flags = flags
+			e.Must(s.grant(nil))
+		}
+		e.Must(s.runManager())
 	}
 	if len(flags) > 0 {
 		e.T.Cleanup(func() {

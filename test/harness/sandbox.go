@@ -117,11 +117,16 @@ func (s *Sandbox) managerArgs() []string {
 }
 
 func (s *Sandbox) startManager() error {
-	config, err := s.config()
-	if err != nil {
+	if err := s.grant(nil); err != nil {
 		return err
 	}
-	if err := s.grant(nil); err != nil {
+	return s.runManager()
+}
+
+// runManager starts a manager that has its rights already.
+func (s *Sandbox) runManager() error {
+	config, err := s.config()
+	if err != nil {
 		return err
 	}
 	cmd := exec.Command(filepath.Join(runDir, cliProgram), s.managerArgs()...)

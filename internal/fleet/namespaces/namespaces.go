@@ -71,7 +71,9 @@ func Lead(hub *kube.Cluster, options settings.Settings) {
 		}
 	})
 	s.works.OnChange(func(old, current *v1alpha1.Work) {
-		if old != nil && (current == nil || old.Generation != current.Generation || !works.SameMarks(old, current)) {
+		if old == nil {
+			heard(current) // a create that timed out may be stored after its namespace is gone
+		} else if current == nil || old.Generation != current.Generation || !works.SameMarks(old, current) {
 			heard(old)
 			// A binding that gives up a namespace's Work leaves it without an owner.
 			if holder, _ := works.Binding.Named(old); holder.Namespace == "" {

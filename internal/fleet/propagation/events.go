@@ -166,7 +166,12 @@ func (p *propagator) workChanged(old, current *v1alpha1.Work) {
 			continue
 		}
 		switch key, held := holderOf(w); {
-		case !held, old == nil:
+		case !held:
+		case old == nil:
+			// A create that timed out may be stored after its cluster was given up.
+			if b, ok := p.bindings.Get(key); ok && !slices.Contains(targetsOf(b), memberOf(w)) {
+				p.dispatcher.Now(key)
+			}
 		case current == nil, old.Generation != current.Generation, !works.SameMarks(old, current):
 			p.dispatcher.Now(key)
 		default:
