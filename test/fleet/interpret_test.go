@@ -145,6 +145,13 @@ statusAggregation: {luaScript: "function AggregateStatus(o, items) o.status = {u
 	propAwaitApplied(f, "greedy-herd", "it needed more than 256 MiB of memory")
 }
 
+func TestAnImportNamesItsService(t *testing.T) {
+	t.Parallel()
+	f := harness.NewFleet(t)
+	f.MustApply("{apiVersion: multicluster.x-k8s.io/v1alpha1, kind: ServiceImport, metadata: {name: db}, spec: {type: ClusterSetIP, ports: [{port: 80}]}}")
+	propAwaitEvent(f, "ServiceImport/db: it is reached through the Service derived-db")
+}
+
 func TestServicesCrossClusters(t *testing.T) {
 	t.Parallel()
 	f := harness.NewFleet(t)

@@ -83,8 +83,11 @@ func (i *importer) derive(ctx context.Context, imp *multicluster.ServiceImport, 
 	switch {
 	case stored == nil:
 		want.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(imp, importKind)}
-		_, err := i.services.Create(ctx, want)
-		return err
+		if _, err := i.services.Create(ctx, want); err != nil {
+			return err
+		}
+		i.hub.Note(imp, "SyncDerivedServiceSucceed", "it is reached through the Service "+want.Name)
+		return nil
 	case importOf(stored) == nil:
 		return fmt.Errorf("the Service %s exists, and is not this import's", want.Name)
 	case (stored.Spec.ClusterIP == corev1.ClusterIPNone) != (want.Spec.ClusterIP == corev1.ClusterIPNone):
