@@ -241,7 +241,10 @@ func (e *Engine) preempt(p *plan) {
 		v.evicting, t.evicting[v.Workload] = true, struct{}{}
 		e.outcome.Preemptions = append(e.outcome.Preemptions, Preemption{v.Workload, w, v.ground})
 	}
-	t.preemptions[w]++
+	// A hold that is only renewed, while victims are still leaving, is no further preemption.
+	if len(p.victims) > 0 || len(t.evicting) == 0 {
+		t.preemptions[w]++
+	}
 	w.place.Bucket.Remove(w)
 	w.hold, w.charge, t.holders = p, p.usage, append(t.holders, w)
 	e.charge(w, 1)

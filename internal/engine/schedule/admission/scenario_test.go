@@ -29,7 +29,7 @@ import (
 //	submit NAME QUEUE [count= min= priority= local= only=FLAVOR replaces= times=] gpu=N [ram=N]
 //	finish NAME | ready NAME
 //	stop NAME            a preempted workload's pods are gone, and it queues again
-//	wait DURATION
+//	wait DURATION | edit-flavor NAME
 //
 // sites_test.go has the commands for nodes.
 // A grant is FLAVOR.RESOURCE=NOMINAL[/BORROWING-LIMIT[/LENDING-LIMIT]], with - for no limit.
@@ -234,6 +234,8 @@ func do(t *testing.T, w *world, space *vector.Space, words []string) {
 		w.stop(name)
 	case "ready":
 		w.edit(name, func(spec *admission.WorkloadSpec) { spec.Reservation.Unready = false })
+	case "edit-flavor":
+		w.engine.FlavorsChanged()
 	case "wait":
 		w.now = w.now.Add(duration(name))
 	default:
