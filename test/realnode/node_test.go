@@ -93,16 +93,20 @@ evictionHard: {memory.available: 0%, nodefs.available: 0%, imagefs.available: 0%
 
 // prepareMachine hides what the kubelet and containerd would change, and gives the node an address.
 func (n *node) prepareMachine() {
+	mount := func(source, target, kind string, flags uintptr) {
+		n.Must(syscall.Mount(source, target, kind, flags, ""))
+		n.T.Cleanup(func() { n.Must(syscall.Unmount(target, syscall.MNT_DETACH)) })
+	}
 	for _, folder := range []string{"/run", "/var/lib", "/var/log"} {
-		n.Must(syscall.Mount("tmpfs", folder, "tmpfs", 0, ""))
-		n.T.Cleanup(func() { n.Must(syscall.Unmount(folder, syscall.MNT_DETACH)) })
+		mount("tmpfs", folder, "tmpfs", 0)
 	}
 	for _, setting := range []string{
 		"vm/overcommit_memory", "vm/panic_on_oom", "kernel/panic", "kernel/panic_on_oops", "kernel/keys/root_maxkeys", "kernel/keys/root_maxbytes",
 	} {
-		n.Must(syscall.Mount(n.write(filepath.Base(setting), "0"), "/proc/sys/"+setting, "", syscall.MS_BIND, ""))
+		mount(n.write(filepath.Base(setting), "0"), "/proc/sys/"+setting, "", syscall.MS_BIND)
 	}
-	n.ip("link add pods type bridge", "address add "+nodeIP+"/16 dev pods", "link set pods up")
+	// A bridge without an address of its own borrows a pod's, and the other pods lose their gateway when that one ends.
+	n.ip("link add pods address 02:00:00:00:00:01 type bridge", "address add "+nodeIP+"/16 dev pods", "link set pods up")
 	n.T.Cleanup(func() { n.ip("link delete pods") })
 }
 
