@@ -101,6 +101,14 @@ func flood(ctx context.Context, r *rig, t trial) (result, error) {
 			return result{}, err
 		}
 	}
+	// A small cluster's first question builds the twin, however few follow.
+	first, err := ask.New(r.config)
+	if err == nil {
+		_, err = first.Explain(ctx, waiting[0])
+	}
+	if err != nil {
+		return result{}, err
+	}
 	jobs := r.jobsOf(t, plain)
 	return r.measure(ctx, t, float64(t.jobs*t.size), perPod, func() error {
 		asking, stop := context.WithCancel(ctx)
