@@ -151,8 +151,17 @@ func TestImagePullJobUsesOnlyItsOwnSecrets(t *testing.T) {
 	awaitPulls(e, "owner", 2, 0, 2, 0, false)
 
 	ref := nodeimage.CopyOf(harness.Get[*v1beta1.ImagePullJob](e, "owner").UID, "login")
-	_, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name)
+	first, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name)
 	e.Must(err)
+	// It has nothing left to pull, and still its copy keeps no password that was replaced.
+	e.MustApply(pullSecretManifest("login", "newer"))
+	e.Eventually("the copy of the Secret to change", func() error {
+		now, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name)
+		if err == nil && now.ResourceVersion == first.ResourceVersion {
+			return fmt.Errorf("%s is as it was", ref.Name)
+		}
+		return err
+	})
 	e.Must(harness.Delete[*v1beta1.ImagePullJob](e, "owner"))
 	e.Eventually("the copy of the Secret to go", func() error {
 		if _, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name); err != nil {

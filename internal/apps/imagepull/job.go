@@ -179,7 +179,8 @@ func (c *controller) run(ctx context.Context, j *job) error {
 	ended := late || ends && tally.Done()
 
 	var err error
-	if next := tally.Next(limit - int(tally.Count(fanout.Active))); !ended && len(next)+int(tally.Count(fanout.Active)) > 0 {
+	if !ended {
+		next := tally.Next(limit - int(tally.Count(fanout.Active)))
 		if err = c.secrets.refresh(ctx, j, c.Controller.Controller); err == nil {
 			err = sets.All(ctx, next, func(ctx context.Context, node string) error { return c.assign(ctx, j, image, node) })
 		}

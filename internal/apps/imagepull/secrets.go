@@ -22,7 +22,7 @@ const (
 	// These tell an administrator whose Secret a copy is, and which job it serves.
 	sourceAnnotation = "imagepulljobs.kruise.io/source-key"
 	jobAnnotation    = "imagepulljobs.kruise.io/references"
-	// Secrets are not watched. While a job pulls, its copies are at most this old.
+	// Secrets are not watched. Until a job ends, its copies are at most this old.
 	copyLife = 5 * time.Second
 )
 
