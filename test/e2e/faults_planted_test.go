@@ -55,7 +55,7 @@ func plantedDrain(t *testing.T) {
 // The bug lets a disruption through when its debit fails, which it never does on a sound cluster.
 func TestFaultsCatchAPlantedBug(t *testing.T) {
 	e := harness.New(t)
-	const debit = "_, err = l.budgets.UpdateStatus(kube.InLane(ctx, kube.Urgent), fresh)"
+	const debit = "_, err = l.budgets.UpdateStatus(kube.InLane(ctx, kube.Awaited), fresh)"
 	program := plantBug(e, "../../internal/apps/budget/ledger.go", debit, "if "+debit+"; !apierrors.IsConflict(err) { err = nil }")
 	breaches := faults.Storm{Env: e, Program: program}.Run(plantedDrain)
 	t.Log(strings.Join(breaches, "\n"))

@@ -97,12 +97,12 @@ func (r rackRig) awaitJobOn(job string, nodes ...int) {
 func TestTopologyPlacesByRank(t *testing.T) {
 	t.Parallel()
 	r := newRackRig(harness.New(t), 3, 2)
+	// Every other pod counts, queued or not. The manager has heard of this one by the time it places later ones.
+	r.MustApply(gatePod("foreign", "", "", gateContainers(1), "nodeName: "+r.node(0), "terminationGracePeriodSeconds: 0"))
 	r.MustApply(rackJob("tight", 4, "", rackRequired))
 	r.wantLots(r.awaitAdmitted("tight"), "[{3 2} {4 2}]")
 	r.awaitJobOn("tight", 3, 3, 4, 4)
 
-	// Every other pod counts, queued or not.
-	r.MustApply(gatePod("foreign", "", "", gateContainers(1), "nodeName: "+r.node(0), "terminationGracePeriodSeconds: 0"))
 	r.MustApply(rackJob("wide", 6, "", rackRequired))
 	r.awaitWorkload("wide", "to say what it lacks", func(wl *kueue.Workload) bool {
 		return quotaSays(wl.Status.Conditions, kueue.WorkloadQuotaReserved, kueue.ReasonPending, "room for 5 of 6 pods of main in one "+rackLabel)

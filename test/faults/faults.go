@@ -25,7 +25,7 @@ import (
 const managerNamespace = status.DefaultNamespace
 
 // Scenario is an end-to-end test on a shared sandbox. It must not rest on
-// Events, metrics or counts of writes, run the command line, or kill a manager.
+// metrics or counts of writes, run the command line, or kill a manager.
 type Scenario = func(*testing.T)
 
 // Choose returns the quick scenarios and, with FAIRLEAD_FAULTS=all, the others too.

@@ -73,9 +73,13 @@ func Await[T kube.Object](e *Env, name, what string, holds func(T) bool) (obj T)
 }
 
 // AwaitList returns the objects that match a label selector, which may be
-// empty, once holds is true of them.
+// empty, once holds is true of them. Under a [Custody] it waits for no Events,
+// since a manager that is killed loses those that it has yet to store.
 func AwaitList[T kube.Object](e *Env, selector, what string, holds func([]T) bool) (objects []T) {
 	e.T.Helper()
+	if custody != nil && kindOf[T](e) == "Event" {
+		return nil
+	}
 	e.Eventually(fmt.Sprintf("the %s objects matching %q %s", kindOf[T](e), selector, what), func() error {
 		if objects = List[T](e, selector); !holds(objects) {
 			return lastSeen[[]T]{objects}
