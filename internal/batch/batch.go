@@ -35,10 +35,7 @@ func Hooks(c *kube.Cluster) []webhook.Hook {
 
 // Lead declares the controllers.
 func Lead(ctx context.Context, c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) error {
-	scheduling, err := podgroup.Setup(c, core, grants)
-	if err != nil {
-		return err
-	}
+	scheduling := podgroup.Setup(c, core, grants)
 	job.Setup(c, scheduling, grants)
 	queue.Setup(c, scheduling)
 	cron.Setup(c)

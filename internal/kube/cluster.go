@@ -139,6 +139,12 @@ func (c *Cluster) Start(ctx context.Context) error {
 	return nil
 }
 
+// Listen adds a handler to an informer for good. An informer refuses only once it has stopped, as
+// when the manager stops while its controllers are being declared, and then there is nothing more to hear.
+func Listen(informer cache.SharedInformer, handler cache.ResourceEventHandler) {
+	_, _ = informer.AddEventHandler(handler)
+}
+
 // OnAnyChange is a handler for one of Cluster.Informers that ignores the details.
 func OnAnyChange(do func()) cache.ResourceEventHandler {
 	return cache.ResourceEventHandlerFuncs{

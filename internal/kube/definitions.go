@@ -33,9 +33,9 @@ func newDefinitions(c *Cluster) *definitions {
 		}
 		return obj, nil
 	}))
-	must(d.informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
+	Listen(d.informer, cache.ResourceEventHandlerFuncs{
 		AddFunc: d.changed, UpdateFunc: func(_, crd any) { d.changed(crd) }, DeleteFunc: d.changed,
-	}))
+	})
 	return d
 }
 

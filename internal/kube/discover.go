@@ -45,7 +45,7 @@ func Discover(ctx context.Context, c *Cluster, kind schema.GroupVersionKind) (*S
 func OnDefinition(c *Cluster, changed func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	must(c.definitions().informer.AddEventHandler(OnAnyChange(changed)))
+	Listen(c.definitions().informer, OnAnyChange(changed))
 }
 
 // definitions needs c.mu held.

@@ -135,7 +135,7 @@ func Run(ctx context.Context, connection *rest.Config, options Options) (err err
 		}
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
-		err = errors.Join(cmp.Or(err, context.Cause(running)), m.webhooks.Shutdown(grace), endpoints.Close())
+		err = errors.Join(cmp.Or(context.Cause(running), err), m.webhooks.Shutdown(grace), endpoints.Close())
 	}
 	if ctx.Err() != nil {
 		return nil

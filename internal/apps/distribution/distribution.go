@@ -52,8 +52,7 @@ func Setup(cluster *kube.Cluster) {
 	c := &controller{cluster: cluster, store: kube.Watch[*distribution](cluster), namespaces: namespaces.Lister()}
 	c.queue = kube.NewController(cluster, "resourcedistributions", 4, c.reconcile)
 	c.store.OnChange(func(old, current *distribution) { c.queue.Enqueue(kube.KeyOf(kube.Either(old, current))) })
-	// It fails only on an informer that has stopped.
-	_, _ = namespaces.Informer().AddEventHandler(kube.OnAnyChange(func() {
+	kube.Listen(namespaces.Informer(), kube.OnAnyChange(func() {
 		for _, d := range c.store.List() {
 			c.queue.Enqueue(kube.KeyOf(d))
 		}

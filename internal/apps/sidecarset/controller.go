@@ -80,8 +80,7 @@ func Setup(cluster *kube.Cluster, s settings.Settings) {
 			})
 		}
 	})
-	// This fails only once the informer has stopped.
-	_, _ = cluster.Informers.Core().V1().Namespaces().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+	kube.Listen(cluster.Informers.Core().V1().Namespaces().Informer(), cache.ResourceEventHandlerFuncs{
 		AddFunc:    func(obj any) { c.namespaceChanged(&corev1.Namespace{}, obj.(*corev1.Namespace)) },
 		UpdateFunc: func(old, current any) { c.namespaceChanged(old.(*corev1.Namespace), current.(*corev1.Namespace)) },
 	})

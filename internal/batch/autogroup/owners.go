@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	appslisters "k8s.io/client-go/listers/apps/v1"
 	"k8s.io/client-go/tools/cache"
 
@@ -85,8 +84,7 @@ func watchOwners(c *kube.Cluster, changed func(metav1.Object)) *owners {
 	}
 	apps := c.Informers.Apps().V1()
 	for _, informer := range []cache.SharedIndexInformer{apps.ReplicaSets().Informer(), apps.StatefulSets().Informer()} {
-		_, err := informer.AddEventHandler(handler)
-		utilruntime.Must(err) // only a stopped informer refuses
+		kube.Listen(informer, handler)
 	}
 	return &owners{
 		replicaSets: apps.ReplicaSets().Lister(), statefulSets: apps.StatefulSets().Lister(),

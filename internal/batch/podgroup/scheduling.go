@@ -62,7 +62,7 @@ type record struct {
 }
 
 // Setup makes PodGroups the gangs of core, which then also answers to "volcano".
-func Setup(c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) (*Scheduling, error) {
+func Setup(c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) *Scheduling {
 	s := &Scheduling{cluster: c, scheduler: core, grants: grants, groups: kube.Watch[*schedulingv1beta1.PodGroup](c), known: map[kube.Key]*record{}}
 	s.queues, s.pods, s.constraints = kube.Watch[*schedulingv1beta1.Queue](c), kube.Watch[*corev1.Pod](c), map[string]filters.Constraint{}
 	s.tree = lineage.Cached(s.queues)
@@ -81,7 +81,8 @@ func Setup(c *kube.Cluster, core *scheduler.Scheduler, grants grant.Source) (*Sc
 		s.scheduler.Update(func(state scheduler.State) { s.queueChanged(state, old, queue) })
 	})
 	s.watchGrants()
-	return s, s.watchPriorities()
+	s.watchPriorities()
+	return s
 }
 
 func (s *Scheduling) decided(_ scheduler.State, outcome schedule.Outcome) {

@@ -139,11 +139,10 @@ func (s *Scheduling) priorityClass(name string) *schedulingv1.PriorityClass {
 
 var noPriority schedulingv1.PriorityClass
 
-func (s *Scheduling) watchPriorities() error {
+func (s *Scheduling) watchPriorities() {
 	classes := s.cluster.Informers.Scheduling().V1().PriorityClasses()
 	s.priorities = classes.Lister()
-	_, err := classes.Informer().AddEventHandler(kube.OnAnyChange(func() { s.scheduler.Update(s.retranslate) }))
-	return err
+	kube.Listen(classes.Informer(), kube.OnAnyChange(func() { s.scheduler.Update(s.retranslate) }))
 }
 
 // retranslate is for when something that all gangs' specs draw on has changed.

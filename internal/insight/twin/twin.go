@@ -85,9 +85,7 @@ func New(ctx context.Context, origin *kube.Cluster, given answer.Settings) (*Twi
 	}
 	if volcano {
 		t.Groups, t.jobs = kube.Watch[*schedulingv1beta1.PodGroup](c), kube.Watch[*batchv1alpha1.Job](c)
-		if _, err := podgroup.Setup(c, t.Scheduler, t.grants); err != nil {
-			return nil, err
-		}
+		podgroup.Setup(c, t.Scheduler, t.grants)
 	}
 	if slices.Contains(given.APIs, "kruise") {
 		gates, err := settings.New(given.Namespace, given.KruiseGates)

@@ -99,7 +99,7 @@ func (r *Rules) Covers(ctx context.Context, name string) (bool, error) {
 
 // OnCover calls changed, which must not block, when a namespace's labels take it in or out.
 func (r *Rules) OnCover(changed func(namespace string)) {
-	_, err := r.cluster.Informers.Core().V1().Namespaces().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+	kube.Listen(r.cluster.Informers.Core().V1().Namespaces().Informer(), cache.ResourceEventHandlerFuncs{
 		UpdateFunc: func(before, after any) {
 			old, namespace := before.(*corev1.Namespace), after.(*corev1.Namespace)
 			if r.selector.Matches(labels.Set(old.Labels)) != r.selector.Matches(labels.Set(namespace.Labels)) {
@@ -107,7 +107,6 @@ func (r *Rules) OnCover(changed func(namespace string)) {
 			}
 		},
 	})
-	utilruntime.Must(err) // only a stopped informer refuses
 }
 
 // Manages reports whether obj needs a Workload of its own.

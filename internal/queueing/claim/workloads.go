@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	prioritylisters "k8s.io/client-go/listers/scheduling/v1"
 	"k8s.io/utils/ptr"
 
@@ -49,8 +48,7 @@ func NewWorkloads(r *Rules) *Workloads {
 func (w *Workloads) OnFound(changed func()) {
 	w.flavors.OnChange(func(_, _ *kueue.ResourceFlavor) { changed() })
 	w.classes.OnChange(func(_, _ *kueue.WorkloadPriorityClass) { changed() })
-	_, err := w.rules.cluster.Informers.Scheduling().V1().PriorityClasses().Informer().AddEventHandler(kube.OnAnyChange(changed))
-	utilruntime.Must(err) // only a stopped informer refuses
+	kube.Listen(w.rules.cluster.Informers.Scheduling().V1().PriorityClasses().Informer(), kube.OnAnyChange(changed))
 }
 
 // Name returns the name of an object's Workload. extra tells apart several of one object.

@@ -4,7 +4,6 @@
 package core
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -106,7 +105,8 @@ func setup(cluster *kube.Cluster, s *scheduler.Scheduler, settings *config.Confi
 	s.Update(c.configure)
 	s.Update(c.honourBudgets)
 	s.OnOutcome(c.decided)
-	return c, errors.Join(c.publishMetrics(), c.listen())
+	c.listen()
+	return c, c.publishMetrics()
 }
 
 func newCaches(cluster *kube.Cluster) caches {

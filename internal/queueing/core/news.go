@@ -1,7 +1,6 @@
 package core
 
 import (
-	"errors"
 	"maps"
 	"sync"
 	"time"
@@ -74,7 +73,7 @@ func respecified[T interface {
 		!old.GetDeletionTimestamp().Equal(current.GetDeletionTimestamp()) || !maps.Equal(old.GetAnnotations(), current.GetAnnotations())
 }
 
-func (c *core) listen() error {
+func (c *core) listen() {
 	c.workloads.OnChange(func(old, wl *kueue.Workload) {
 		key := kube.KeyOf(kube.Either(old, wl))
 		if old != nil && !state.Finished(old) || wl != nil && !state.Finished(wl) {
@@ -101,12 +100,11 @@ func (c *core) listen() error {
 	})
 
 	// A cluster-scoped object's namespace is NamespaceAll.
-	var errs []error
 	for _, informer := range append(c.pricer.Namespaced, c.pricer.Global...) {
-		errs = append(errs, c.followNamespace(informer, func(key kube.Key) string { return key.Namespace }))
+		c.followNamespace(informer, func(key kube.Key) string { return key.Namespace })
 	}
 	namespaces := c.cluster.Informers.Core().V1().Namespaces().Informer()
-	return errors.Join(append(errs, c.followNamespace(namespaces, func(key kube.Key) string { return key.Name }))...)
+	c.followNamespace(namespaces, func(key kube.Key) string { return key.Name })
 }
 
 // follow feeds a kind's specs to the engine, and puts right a status that someone else has written.
@@ -123,14 +121,13 @@ func follow[T interface {
 	})
 }
 
-func (c *core) followNamespace(informer cache.SharedIndexInformer, namespace func(kube.Key) string) error {
+func (c *core) followNamespace(informer cache.SharedIndexInformer, namespace func(kube.Key) string) {
 	changed := func(obj any) {
 		if key, err := cache.DeletionHandlingObjectToName(obj); err == nil {
 			c.hear(func(n *changes) { n.namespaces.add(kube.Key{Name: namespace(key)}) })
 		}
 	}
-	_, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: changed, UpdateFunc: func(_, obj any) { changed(obj) }, DeleteFunc: changed})
-	return err
+	kube.Listen(informer, cache.ResourceEventHandlerFuncs{AddFunc: changed, UpdateFunc: func(_, obj any) { changed(obj) }, DeleteFunc: changed})
 }
 
 // feed brings the engine up to date: each kind, then the kinds that depend on it.

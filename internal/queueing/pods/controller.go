@@ -133,11 +133,10 @@ func (c *controller) watchParents(p *parent) {
 
 	// The scheduler caches StatefulSets already, as typed objects.
 	informer := c.cluster.Informers.Apps().V1().StatefulSets()
-	_, err := informer.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+	kube.Listen(informer.Informer(), cache.ResourceEventHandlerFuncs{
 		AddFunc:    func(set any) { changed(nil, set.(metav1.Object), viewStatefulSet) },
 		UpdateFunc: func(old, set any) { changed(old.(metav1.Object), set.(metav1.Object), viewStatefulSet) },
 	})
-	utilruntime.Must(err) // only a stopped informer refuses
 	lister := informer.Lister()
 	c.parents[p] = func(key kube.Key) *kube.Unstructured {
 		if set, err := lister.StatefulSets(key.Namespace).Get(key.Name); err == nil {

@@ -96,9 +96,7 @@ func New(ctx context.Context, host Host) (*Filters, error) {
 	if err := f.watchDevices(ctx, h, &features, host.Disturbed); err != nil {
 		return nil, fmt.Errorf("watching devices: %w", err)
 	}
-	if err := f.watchOthers(host.Informers, host.Disturbed); err != nil {
-		return nil, err
-	}
+	f.watchOthers(host.Informers, host.Disturbed)
 
 	defaults, err := latest.Default()
 	if err != nil {
@@ -150,22 +148,19 @@ func (f *Filters) WaitUntilReady(ctx context.Context) bool {
 	return cache.WaitForCacheSync(ctx.Done(), f.ready...)
 }
 
-func (f *Filters) watchOthers(factory informers.SharedInformerFactory, disturbed func()) error {
+func (f *Filters) watchOthers(factory informers.SharedInformerFactory, disturbed func()) {
 	core, storage := factory.Core().V1(), factory.Storage().V1()
 	for _, informer := range []cache.SharedIndexInformer{
 		core.PersistentVolumeClaims().Informer(), core.PersistentVolumes().Informer(),
 		storage.StorageClasses().Informer(), storage.CSINodes().Informer(), storage.CSIDrivers().Informer(),
 		storage.CSIStorageCapacities().Informer(), storage.VolumeAttachments().Informer(),
 	} {
-		if _, err := informer.AddEventHandler(kube.OnAnyChange(disturbed)); err != nil {
-			return err
-		}
+		kube.Listen(informer, kube.OnAnyChange(disturbed))
 	}
-	_, err := core.Namespaces().Informer().AddEventHandler(kube.OnAnyChange(func() {
+	kube.Listen(core.Namespaces().Informer(), kube.OnAnyChange(func() {
 		f.view.namespacesChanged.Store(true)
 		disturbed()
 	}))
-	return err
 }
 
 // SetNode adds or changes a node.
