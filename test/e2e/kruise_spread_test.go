@@ -292,6 +292,41 @@ func TestUnitedDeploymentReserves(t *testing.T) {
 	}
 }
 
+func TestUnitedDeploymentUpdatesPastItsReservedPods(t *testing.T) {
+	for template, c := range map[string]struct {
+		limit func(*harness.Env) string
+		own   string
+	}{
+		"deploymentTemplate": {own: "25%", limit: func(e *harness.Env) string {
+			return harness.List[*appsv1.Deployment](e, kruise.SubsetNameLabelKey+"=a")[0].Spec.Strategy.RollingUpdate.MaxUnavailable.String()
+		}},
+		"cloneSetTemplate": {own: "20%", limit: func(e *harness.Env) string {
+			return harness.List[*kruise.CloneSet](e, kruise.SubsetNameLabelKey+"=a")[0].Spec.UpdateStrategy.MaxUnavailable.String()
+		}},
+	} {
+		t.Run(template, func(t *testing.T) {
+			e := spreadEnv(t, 2)
+			awaitLimit := func(want string) {
+				t.Helper()
+				e.Eventually("the full subset's maxUnavailable to be "+want, func() error {
+					if got := c.limit(e); got != want {
+						return fmt.Errorf("it is %s", got)
+					}
+					return nil
+				})
+			}
+			for _, image := range []string{"app:1", "app:2"} {
+				e.MustApply(unitedManifest(template, 4, image, "maxReplicas: 4", "",
+					"type: Adaptive, adaptive: {rescheduleCriticalSeconds: 1, unschedulableDuration: 1, reserveUnschedulablePods: true}"))
+				spreadAwait(e, image, 2, 2, 2)
+				awaitLimit("3") // its own one, and two that have stand-ins
+			}
+			e.Nodes(1, harness.Label("zone", "a"))
+			awaitLimit(c.own)
+		})
+	}
+}
+
 func TestUnitedDeploymentRefusals(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

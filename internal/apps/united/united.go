@@ -100,6 +100,8 @@ type part struct {
 	pods             []*corev1.Pod
 	conditions       []v1alpha1.SubsetCondition
 	share, partition int32
+	// reserving says that it is full, and that other subsets run stand-ins for it.
+	reserving bool
 }
 
 func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
@@ -212,6 +214,7 @@ func (p *pass) weigh(ctx context.Context) (domains []divide.Domain, err error) {
 			// A reserved pod that is being replaced has not found a node either.
 			_, was := subset.FullSince(stored)
 			d.Full = slices.ContainsFunc(s.pods, reserved) || was && d.Working < d.Current
+			s.reserving = d.Full
 		} else if how.adaptive {
 			d.Working = count(s.pods, ready)
 			d.Full = p.clock.Resting(stored, how.rest) || slices.ContainsFunc(s.pods, func(pod *corev1.Pod) bool { return p.clock.Stuck(pod, how.patience) })
@@ -245,10 +248,10 @@ func (p *pass) applyTo(ctx context.Context, s *part) error {
 	if err != nil {
 		return err
 	}
-	changed := true
+	changed, excused := true, p.excused(s)
 	if s.stored.Object != nil {
 		w, changed = w.succeed(s.stored)
-		changed = changed || s.stored.size() != s.share || w.hold != nil && s.stored.partition != s.partition
+		changed = changed || s.stored.size() != s.share || s.stored.excused() != excused || w.hold != nil && s.stored.partition != s.partition
 	}
 	if metav1.GetControllerOfNoCopy(w) == nil {
 		// The cache may not show yet that the garbage collector is orphaning the workloads.
@@ -262,6 +265,7 @@ func (p *pass) applyTo(ctx context.Context, s *part) error {
 		return nil
 	}
 	w.resize(s.share, s.partition)
+	w.excuse(p.template, excused)
 	w.setDefaults()
 	return p.drivers[w.field].save(ctx, w)
 }
