@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
+	"fairlead.dev/fairlead/internal/apps/podowner"
 	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/engine/rollout/ordinal"
 	"fairlead.dev/fairlead/internal/kube"
@@ -122,7 +123,7 @@ func (p *pass) settleClaims(ctx context.Context, pod *corev1.Pod, n int) error {
 	for _, name := range claimNames(pod) {
 		c, err := p.claims.Fetch(ctx, pod.Namespace, name)
 		if err == nil {
-			err = p.reown(ctx, c, &pod.ObjectMeta, p.goal.Keeper(n))
+			err = p.reown(ctx, c, p.Set, &pod.ObjectMeta, p.goal.Keeper(n))
 		}
 		if err != nil && !apierrors.IsNotFound(err) {
 			return err
@@ -141,15 +142,29 @@ func claimNames(pod *corev1.Pod) (names []string) {
 	return names
 }
 
-func (p *pass) reown(ctx context.Context, c *claim, pod *metav1.ObjectMeta, keeper ordinal.Keeper) error {
-	refs, changed := owners(c, p.Set, pod, keeper)
-	if !changed {
+// reown gives a claim its keeper. The caches may show one that has gone, and the collector
+// would then delete a claim that was to stay, so a new owner is first read afresh.
+func (s *controller) reown(ctx context.Context, c *claim, set *v1beta1.StatefulSet, pod *metav1.ObjectMeta, keeper ordinal.Keeper) error {
+	refs, changed := owners(c, set, pod, keeper)
+	switch {
+	case !changed:
 		return nil
+	case len(refs) == 0 || slices.Contains(c.OwnerReferences, refs[len(refs)-1]): // none is new
+	case keeper == ordinal.ThePod:
+		if live, err := s.pods.Fetch(ctx, c.Namespace, pod.Name); err != nil || live.UID != pod.UID {
+			return kube.UnlessGone(err)
+		}
+	default:
+		if stays, err := podowner.MayAdopt(ctx, s.sets, set); err != nil {
+			return err
+		} else if !stays {
+			return s.reown(ctx, c, set, pod, ordinal.Nobody)
+		}
 	}
 	list, err := json.Marshal(refs)
 	if err == nil {
 		patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"ownerReferences":%s}}`, c.ResourceVersion, list)
-		_, err = p.claims.Patch(ctx, c, types.MergePatchType, patch)
+		_, err = s.claims.Patch(ctx, c, types.MergePatchType, patch)
 	}
 	return err
 }
@@ -159,7 +174,7 @@ func (p *pass) tendClaims(ctx context.Context) error {
 	var due []func(context.Context) error
 	consider := func(c *claim, pod *metav1.ObjectMeta, keeper ordinal.Keeper) {
 		if _, changed := owners(c, p.Set, pod, keeper); changed && c.DeletionTimestamp == nil {
-			due = append(due, func(ctx context.Context) error { return p.reown(ctx, c, pod, keeper) })
+			due = append(due, func(ctx context.Context) error { return p.reown(ctx, c, p.Set, pod, keeper) })
 		}
 	}
 	for name, m := range p.unsettled {

@@ -19,13 +19,19 @@ import (
 const maxCreations = 500
 
 type controller struct {
+	sets          *kube.Store[*v1beta1.StatefulSet]
+	pods          *kube.Client[*corev1.Pod]
 	claims        *kube.Store[*claim]
 	claimsOwnedBy func(uid string) []*claim
 }
 
+func newController(cluster *kube.Cluster) *controller {
+	return &controller{sets: kube.Watch[*v1beta1.StatefulSet](cluster), pods: kube.ClientFor[*corev1.Pod](cluster), claims: kube.Watch[*claim](cluster)}
+}
+
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster, s settings.Settings) {
-	c := &controller{claims: kube.Watch[*claim](cluster)}
+	c := newController(cluster)
 	c.claimsOwnedBy = c.claims.Index("any-owner", func(c *claim) (owners []string) {
 		for _, ref := range c.OwnerReferences {
 			owners = append(owners, string(ref.UID))
