@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	quotav1 "k8s.io/apiserver/pkg/quota/v1"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/gang"
@@ -23,6 +25,7 @@ type namespaceQuotas struct {
 	// in lists a namespace's quotas, but for those with scopes, which cover only some pods.
 	in       func(namespace string) []*corev1.ResourceQuota
 	groupsIn func(namespace string) []*schedulingv1beta1.PodGroup
+	podsIn   func(namespace string) []*corev1.Pod
 	outdated map[string]bool // belongs to the scheduler's Update
 }
 
@@ -36,15 +39,36 @@ func (s *Scheduling) watchQuotas() {
 			return []string{q.Namespace}
 		}),
 		groupsIn: s.groups.InNamespace(),
+		podsIn:   s.pods.InNamespace(),
 		outdated: map[string]bool{},
 	}
-	store.OnChange(func(old, current *corev1.ResourceQuota) {
+	outdate := func(namespace string) {
 		s.scheduler.Update(func(scheduler.State) {
 			if s.settings.ResourceQuota {
-				s.quotas.outdated[kube.Either(old, current).Namespace] = true
+				s.quotas.outdated[namespace] = true
 			}
 		})
+	}
+	store.OnChange(func(old, current *corev1.ResourceQuota) { outdate(kube.Either(old, current).Namespace) })
+	s.pods.OnChange(func(old, current *corev1.Pod) {
+		if takesQuota(old) && !takesQuota(current) && len(s.quotas.in(old.Namespace)) > 0 {
+			outdate(old.Namespace)
+		}
 	})
+}
+
+func takesQuota(pod *corev1.Pod) bool {
+	return pod != nil && pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod)
+}
+
+// taken is the least that a quota's status will show once it has caught up with these pods.
+func taken(pods []*corev1.Pod) (total corev1.ResourceList) {
+	for _, pod := range pods {
+		if takesQuota(pod) {
+			total = gang.Add(total, &pod.Spec, 1)
+		}
+	}
+	return total
 }
 
 func (s *Scheduling) underQuota(namespace string) bool {
@@ -88,9 +112,14 @@ func (s *Scheduling) checkNamespace(state scheduler.State, namespace string) (ch
 		x, y := a.Spec(), b.Spec()
 		return cmp.Or(cmp.Compare(y.Priority, x.Priority), x.Created.Compare(y.Created), cmp.Compare(x.Sequence, y.Sequence), cmp.Compare(a.Name, b.Name))
 	})
+	counted := sync.OnceValue(func() corev1.ResourceList { return taken(s.quotas.podsIn(namespace)) })
 	for _, g := range queued {
 		key, needs := scheduler.KeyOf(g), s.uncreated(g)
-		barred := exceeded(quotas, promised, needs)
+		barred := exceeded(quotas, nil, promised, needs)
+		// A promise ends when its pod is seen, which may be before the quota is seen to count it.
+		if barred == "" && s.known[key].barred != "" && len(quotas) > 0 {
+			barred = exceeded(quotas, counted(), promised, needs)
+		}
 		if barred == "" && !shutOut(g.Wait()) {
 			promised = quotav1.Add(promised, needs)
 		}
@@ -120,9 +149,9 @@ func (s *Scheduling) uncreated(g *schedule.Gang) corev1.ResourceList {
 }
 
 // exceeded leaves out what is in use, which would change the words with every pod.
-func exceeded(quotas []*corev1.ResourceQuota, promised, needs corev1.ResourceList) string {
+func exceeded(quotas []*corev1.ResourceQuota, leastUsed, promised, needs corev1.ResourceList) string {
 	for _, q := range quotas {
-		total := quotav1.Mask(quotav1.Add(quotav1.Add(q.Status.Used, promised), needs), quotav1.ResourceNames(needs))
+		total := quotav1.Mask(quotav1.Add(quotav1.Add(quotav1.Max(q.Status.Used, leastUsed), promised), needs), quotav1.ResourceNames(needs))
 		if within, names := quotav1.LessThanOrEqual(total, q.Spec.Hard); !within {
 			name := slices.Min(names)
 			asked, hard := needs[name], q.Spec.Hard[name]
