@@ -43,6 +43,7 @@ var loads = []load{
 	{"rollout", 10, 200, rollout, "CloneSets whose image changes in place, a fifth at a time"},
 	{"sidecar", 10, 200, sidecar, "a bare client creates pods that a SidecarSet injects"},
 	{"soak", 2500, 20, soak, "jobs of all three APIs, held and then replaced for --duration; needs the stock Job controller and garbage collector; Fairlead only"},
+	{"commands", 250, 20, commands, "each command line of --script, five times, among Jobs, Workloads and a CloneSet"},
 	{"broadcast", 1, 100, broadcast, "BroadcastJobs over all nodes, --size at a time, whose pods exit at once"},
 	{"imagepull", 1, 100, imagePull, "ImagePullJobs over all nodes, --size at a time"},
 }
@@ -53,6 +54,7 @@ type trial struct {
 	duration time.Duration
 	askers   uint
 	metrics  string
+	script   string
 	leader   int
 }
 
@@ -75,6 +77,8 @@ func parseTrials(args []string) ([]trial, error) {
 		case "soak":
 			flags.DurationVar(&t.duration, "duration", 20*time.Minute, "how long to churn")
 			flags.StringVar(&t.metrics, "metrics", "", "the URL of the manager's metrics")
+		case "commands":
+			flags.StringVar(&t.script, "script", "", "a file of command lines; the default has Fairlead's")
 		case "flood":
 			flags.UintVar(&t.askers, "askers", askers, "how many clients ask; 0 is the control")
 		case "kill", "handover":

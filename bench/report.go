@@ -12,6 +12,7 @@ const (
 	perPod      = "pod"
 	perNode     = "node"
 	perSecond   = "second"
+	perCommand  = "command"
 	perJob      = "job"
 	perQuestion = "question"
 	perWorkload = "workload"
@@ -31,8 +32,9 @@ type result struct {
 	Latency       *latencyMs   `json:"latencyMs,omitempty"`
 	Process       *processCost `json:"process,omitempty"`
 	// Evicted counts the pods that a load which provokes eviction lost.
-	Evicted *int    `json:"evicted,omitempty"`
-	Soak    *soaked `json:"soak,omitempty"`
+	Evicted  *int           `json:"evicted,omitempty"`
+	Soak     *soaked        `json:"soak,omitempty"`
+	Commands []timedCommand `json:"commands,omitempty"`
 	// Recovery is for a load that ends the leader.
 	Recovery *recovery `json:"recovery,omitempty"`
 	// AllWrites includes the benchmark's own.
@@ -88,6 +90,9 @@ func table(out io.Writer, results []result) error {
 			for _, s := range r.Soak.Samples {
 				_, _ = fmt.Fprintf(w, "%d\t%d\t%d\t%d\n", s.Seconds, s.ResidentMiB, s.HeapGoalMiB, s.Goroutines)
 			}
+		}
+		for _, c := range r.Commands {
+			_, _ = fmt.Fprintf(w, "%6.0f ms  %s\n", c.MedianMs, c.Command)
 		}
 		if c := r.Recovery; c != nil {
 			_, _ = fmt.Fprintf(w, "%s: scheduling again after %.1f s, and admitting after %.1f s and %d failed calls\n", r.Load, c.SchedulingSeconds, c.AdmissionSeconds, c.FailedCalls)
