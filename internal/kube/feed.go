@@ -80,6 +80,17 @@ func (s *Store[T]) remember(obj T) {
 		return
 	}
 	s.ahead[key] = version
+	s.admit(key, obj)
+}
+
+// admit caches an object that has just been decoded.
+func (s *Store[T]) admit(key string, obj T) {
+	old, ok := s.get(key)
+	if ok && old.GetUID() == obj.GetUID() && old.GetResourceVersion() == obj.GetResourceVersion() {
+		return
+	}
+	slim(obj)
+	s.siblings.compact(obj, old)
 	s.put(key, obj)
 }
 
@@ -90,9 +101,6 @@ func (s *Store[T]) put(key string, obj T) {
 		old, _ = s.get(key)
 	} else if ok && old.GetResourceVersion() == obj.GetResourceVersion() {
 		return
-	}
-	if obj.GetManagedFields() != nil { // a Shadow's objects are shared with its origin
-		slim(obj)
 	}
 	must(0, s.indexer.Update(obj))
 	for _, handle := range s.handlers {
@@ -128,7 +136,7 @@ type feed[T Object] struct{ *Store[T] }
 func (f feed[T]) Add(item any) error { return f.Update(item) }
 
 func (f feed[T]) Update(item any) error {
-	f.observe(item.(T), f.put)
+	f.observe(item.(T), f.admit)
 	return nil
 }
 
@@ -156,7 +164,7 @@ func (f feed[T]) Replace(items []any, version string) error {
 		key := KeyOf(obj).String()
 		listed[key] = true
 		if !f.outrun(key) {
-			f.put(key, obj)
+			f.admit(key, obj)
 		}
 	}
 	for _, key := range f.indexer.ListKeys() {

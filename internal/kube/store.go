@@ -29,6 +29,7 @@ type Store[T Object] struct {
 	labels    string
 	read      func(error)
 	synced    chan struct{}
+	siblings  siblings
 
 	deleting sync.Map // of *atomic.Bool, by UID: whether anyone has been told of the deletion
 
@@ -69,11 +70,12 @@ func declare[T Object](c *Cluster) *Store[T] {
 
 func newStore[T Object](client *Client[T]) *Store[T] {
 	s := &Store[T]{
-		Client:  client,
-		indexer: cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{}),
-		read:    func(error) {},
-		synced:  make(chan struct{}),
-		ahead:   map[string]string{},
+		Client:   client,
+		indexer:  cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{}),
+		read:     func(error) {},
+		synced:   make(chan struct{}),
+		ahead:    map[string]string{},
+		siblings: newSiblings(),
 	}
 	s.wrote = s.remember
 	return s
