@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
 	"fairlead.dev/fairlead/internal/agent"
@@ -69,7 +68,7 @@ func Setup(a *agent.Agent) {
 
 // concerns leaves out the pods that no update could need a record of, since each record is a write.
 func concerns(pod *corev1.Pod) bool {
-	return pod != nil && pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod) &&
+	return kube.Live(pod) &&
 		slices.Contains(pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: pub.InPlaceUpdateReady}) &&
 		slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.ContainerID != "" }) &&
 		slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return len(metaenv.Variables(&c)) > 0 })

@@ -21,7 +21,6 @@ import (
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/sets"
-	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube"
 )
 
@@ -113,7 +112,7 @@ func progress(j *job, pod *corev1.Pod) fanout.State {
 
 // judge calls a pod Blocked if one of the containers' names is taken in it, which is for good.
 func judge(j *job, selector labels.Selector, refused *refusals, pod *corev1.Pod) fanout.State {
-	if state := progress(j, pod); state != fanout.None || !subset.Live(pod) || !selector.Matches(labels.Set(pod.Labels)) {
+	if state := progress(j, pod); state != fanout.None || !kube.Live(pod) || !selector.Matches(labels.Set(pod.Labels)) {
 		return state
 	}
 	if _, ok := refused.Load(pod.UID); ok {

@@ -20,7 +20,6 @@ import (
 	"fairlead.dev/fairlead/internal/agent"
 	"fairlead.dev/fairlead/internal/apps/fanout"
 	"fairlead.dev/fairlead/internal/apps/sets"
-	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/nodeimage"
 )
@@ -59,7 +58,7 @@ func Setup(cluster *kube.Cluster) {
 	})
 	pods.OnChange(func(old, current *corev1.Pod) {
 		if pod := kube.Either(old, current); pod.Spec.NodeName != "" && (old == nil || current == nil ||
-			old.Spec.NodeName == "" || subset.Live(old) != subset.Live(pod) || !maps.Equal(old.Labels, pod.Labels)) {
+			old.Spec.NodeName == "" || kube.Live(old) != kube.Live(pod) || !maps.Equal(old.Labels, pod.Labels)) {
 			c.TouchAll(pod.Namespace, pod.Spec.NodeName)
 		}
 	})
@@ -127,7 +126,7 @@ func (c *controller) chooser(j *job) (func(*corev1.Node) bool, error) {
 			return false
 		case j.Spec.PodSelector != nil:
 			return slices.ContainsFunc(c.podsOn()(j.Namespace+"/"+node.Name), func(pod *corev1.Pod) bool {
-				return subset.Live(pod) && selector.Matches(labels.Set(pod.Labels))
+				return kube.Live(pod) && selector.Matches(labels.Set(pod.Labels))
 			})
 		case nodes.Names != nil:
 			return slices.Contains(nodes.Names, node.Name)

@@ -37,7 +37,7 @@ func Setup(c *kube.Cluster) {
 
 // due returns the keys that a pod's barrier must hold by now, and whether that is all of them.
 func due(pod *corev1.Pod) (keys map[string]string, all bool) {
-	if pod.Annotations[completedKey] == "true" || pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod) {
+	if pod.Annotations[completedKey] == "true" || !kube.Live(pod) {
 		return nil, false
 	}
 	var priorities []int

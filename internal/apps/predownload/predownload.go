@@ -23,7 +23,6 @@ import (
 	"fairlead.dev/fairlead/internal/apps/revision"
 	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/apps/settings"
-	"fairlead.dev/fairlead/internal/apps/subset"
 	"fairlead.dev/fairlead/internal/apps/template"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -161,7 +160,7 @@ func (c *controller[T]) reconcile(ctx context.Context, key kube.Key) error {
 func (c *controller[T]) newImages(set T, r rollout) (images []string) {
 	inUse := map[string]bool{}
 	for _, pod := range c.pods(set) {
-		if subset.Live(pod) {
+		if kube.Live(pod) {
 			inUse[revision.OfPod(pod)] = true
 		}
 	}

@@ -67,7 +67,7 @@ func (k *catalog) of(pod *corev1.Pod) []*marker {
 
 // probed reports whether a pod is at a stage of its life in which probes apply.
 func probed(pod *corev1.Pod) bool {
-	if pod == nil || pod.Spec.NodeName == "" || pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod) {
+	if !kube.Live(pod) || pod.Spec.NodeName == "" {
 		return false
 	}
 	_, initialized := podutil.GetPodCondition(&pod.Status, corev1.PodInitialized)

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	podstate "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	policy "fairlead.dev/fairlead/api/policy.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/owners"
@@ -94,7 +93,7 @@ func inNamespace(ctx context.Context, c *kube.Cluster, namespace string) (string
 		return "", err
 	}
 	for _, pod := range pods {
-		if pod.DeletionTimestamp == nil && !podstate.IsPodTerminal(pod) {
+		if kube.Live(pod) {
 			return "the active pod " + pod.Name, nil
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
@@ -52,7 +51,7 @@ func Hook(c *kube.Cluster) webhook.Hook {
 			return field.ErrorList{field.NotFound(podName, r.Spec.PodName)}, nil
 		case err != nil:
 			return nil, err
-		case pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod):
+		case !kube.Live(pod):
 			return field.ErrorList{field.Invalid(podName, pod.Name, "the pod has ended or is being deleted")}, nil
 		case pod.Spec.NodeName == "":
 			return field.ErrorList{field.Invalid(podName, pod.Name, "the pod is not on a node yet")}, nil

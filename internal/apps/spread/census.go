@@ -144,7 +144,7 @@ func (c *census) admit(pod *corev1.Pod, lineage owners.Lineage, rivals []*spread
 	} else if first := claimant(rivals, pod, lineage); first == nil || first.Name != c.spread.Name || steeredBy(rivals, pod, lineage) {
 		return nil
 	}
-	if !lineage.Includes(targetOf(c.spread)) || !subset.Live(pod) || deleting {
+	if !lineage.Includes(targetOf(c.spread)) || !kube.Live(pod) || deleting {
 		return nil
 	}
 	owner := lineage.Workloads[0]

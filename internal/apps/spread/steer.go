@@ -199,7 +199,7 @@ func (s steering) recount(ctx context.Context, ws *spread, version string, statu
 		if held {
 			unborn--
 		}
-		if !subset.Live(pod) {
+		if !kube.Live(pod) {
 			delete(statuses[index].CreatingPods, place)
 		} else if !held {
 			statuses[index].Replicas++

@@ -38,9 +38,6 @@ func Unschedulable(pod *corev1.Pod) bool {
 	return pod.Spec.NodeName == "" && scheduled != nil && scheduled.Reason == corev1.PodReasonUnschedulable
 }
 
-// Live reports whether a pod holds a place in its subset.
-func Live(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil && !podstate.IsPodTerminal(pod) }
-
 // FullSince returns when a subset was found unable to place a pod, if that still stands.
 func FullSince(conditions []v1alpha1.SubsetCondition) (since metav1.Time, full bool) {
 	for _, c := range conditions {

@@ -23,17 +23,22 @@ var deploymentDefault = intstr.FromString("25%")
 
 func serving(pod *corev1.Pod) bool { return ready(pod) && !reserved(pod) }
 
+// lacking returns how many replicas no subset serves.
+func (p *pass) lacking() int {
+	lacking := totalOf(p.ud)
+	for _, s := range p.parts {
+		lacking -= count(s.pods, serving)
+	}
+	return max(0, lacking)
+}
+
 // excused returns how many of a subset's replicas do not serve, but have a stand-in that does.
 // They would otherwise use up its maxUnavailable, and halt its updates.
-func (p *pass) excused(s *part) int {
+func (s *part) excused(lacking int) int {
 	if !s.reserving {
 		return 0
 	}
-	lacking := totalOf(p.ud)
-	for _, each := range p.parts {
-		lacking -= count(each.pods, serving)
-	}
-	return max(0, int(s.share)-count(s.pods, serving)-max(0, lacking))
+	return max(0, int(s.share)-count(s.pods, serving)-lacking)
 }
 
 func (w workload) excused() int {

@@ -167,7 +167,7 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	for i := range ud.Spec.Topology.Subsets {
 		s := &part{spec: &ud.Spec.Topology.Subsets[i]}
 		s.pods = slices.DeleteFunc(p.podsOf(ud.Namespace+"/"+s.spec.Name), func(pod *corev1.Pod) bool {
-			return !subset.Live(pod) || !p.selector.Matches(labels.Set(pod.Labels))
+			return !kube.Live(pod) || !p.selector.Matches(labels.Set(pod.Labels))
 		})
 		p.parts, byName[s.spec.Name] = append(p.parts, s), s
 	}
@@ -229,8 +229,9 @@ func (p *pass) weigh(ctx context.Context) (domains []divide.Domain, err error) {
 
 // apply gives every subset its workload. One subset's trouble holds up no other.
 func (p *pass) apply(ctx context.Context) (provisioning, updating error) {
+	lacking := p.lacking()
 	for _, s := range p.parts {
-		err := p.applyTo(ctx, s)
+		err := p.applyTo(ctx, s, s.excused(lacking))
 		if err != nil {
 			err = fmt.Errorf("subset %s: %w", s.spec.Name, err)
 		}
@@ -243,12 +244,12 @@ func (p *pass) apply(ctx context.Context) (provisioning, updating error) {
 	return provisioning, updating
 }
 
-func (p *pass) applyTo(ctx context.Context, s *part) error {
+func (p *pass) applyTo(ctx context.Context, s *part, excused int) error {
 	w, err := render(p.ud, p.template, s.spec, p.history.Update.Name)
 	if err != nil {
 		return err
 	}
-	changed, excused := true, p.excused(s)
+	changed := true
 	if s.stored.Object != nil {
 		w, changed = w.succeed(s.stored)
 		changed = changed || s.stored.size() != s.share || s.stored.excused() != excused || w.hold != nil && s.stored.partition != s.partition

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/kube"
@@ -65,7 +64,7 @@ func (g *grouper) groupOf(pod *corev1.Pod) (kube.Key, bool) {
 	}
 	named := pod.Annotations[schedulingv1beta1.GroupNameAnnotation]
 	automatic := strings.HasPrefix(named, namePrefix) || named == "" && pod.Spec.NodeName == ""
-	if !automatic || pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod) {
+	if !automatic || !kube.Live(pod) {
 		return kube.Key{}, false
 	}
 	name := namePrefix + string(ownerOf(pod).UID)

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	quotav1 "k8s.io/apiserver/pkg/quota/v1"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	schedulingv1beta1 "fairlead.dev/fairlead/api/scheduling.volcano.sh/v1beta1"
 	"fairlead.dev/fairlead/internal/batch/gang"
@@ -51,20 +50,16 @@ func (s *Scheduling) watchQuotas() {
 	}
 	store.OnChange(func(old, current *corev1.ResourceQuota) { outdate(kube.Either(old, current).Namespace) })
 	s.pods.OnChange(func(old, current *corev1.Pod) {
-		if takesQuota(old) && !takesQuota(current) && len(s.quotas.in(old.Namespace)) > 0 {
+		if kube.Live(old) && !kube.Live(current) && len(s.quotas.in(old.Namespace)) > 0 {
 			outdate(old.Namespace)
 		}
 	})
 }
 
-func takesQuota(pod *corev1.Pod) bool {
-	return pod != nil && pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod)
-}
-
 // taken is the least that a quota's status will show once it has caught up with these pods.
 func taken(pods []*corev1.Pod) (total corev1.ResourceList) {
 	for _, pod := range pods {
-		if takesQuota(pod) {
+		if kube.Live(pod) {
 			total = gang.Add(total, &pod.Spec, 1)
 		}
 	}

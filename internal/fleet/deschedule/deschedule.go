@@ -124,7 +124,7 @@ func (d *descheduler) stuck(ctx context.Context, m *member.Member, b *work.Resou
 	for _, pod := range pods {
 		_, scheduled := podutil.GetPodCondition(&pod.Status, corev1.PodScheduled)
 		switch {
-		case pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod):
+		case !kube.Live(pod):
 		case pod.Spec.NodeName != "":
 			placed++
 		case scheduled != nil && scheduled.Reason == corev1.PodReasonUnschedulable && time.Since(scheduled.LastTransitionTime.Time) >= d.after:

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/engine/workload"
@@ -127,7 +126,7 @@ func (u *ungater) reconcile(ctx context.Context, key kube.Key) error {
 	var gated, chosen []*corev1.Pod
 	for _, pod := range u.podsOf(key.String()) {
 		switch {
-		case pod.DeletionTimestamp != nil || podutil.IsPodTerminal(pod):
+		case !kube.Live(pod):
 		case slices.Contains(pod.Spec.SchedulingGates, elasticGate):
 			gated = append(gated, pod)
 		default:

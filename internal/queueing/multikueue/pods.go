@@ -37,7 +37,7 @@ func (j *podJob) name() string {
 
 // open returns the pods that have yet to run, or to end.
 func (j *podJob) open() []*corev1.Pod {
-	return slices.DeleteFunc(slices.Clone(j.Pods), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || podapi.IsPodTerminal(pod) })
+	return slices.DeleteFunc(slices.Clone(j.Pods), func(pod *corev1.Pod) bool { return !kube.Live(pod) })
 }
 
 func twinOf(pod *corev1.Pod, offered *kueue.Workload) (*kube.Unstructured, error) {

@@ -41,7 +41,7 @@ func Setup(cluster *kube.Cluster) {
 	})
 	c.pods.OnChange(func(old, pod *corev1.Pod) {
 		// A pod that is let through, bound and started changes nothing for the others.
-		if key, ok := workloadOf(kube.Either(old, pod)); ok && (old == nil || pod == nil || held(pod) || live(old) != live(pod)) {
+		if key, ok := workloadOf(kube.Either(old, pod)); ok && (old == nil || pod == nil || held(pod) || kube.Live(old) != kube.Live(pod)) {
 			if wl, ok := c.workloads.Get(key); ok && placed(wl) {
 				queue.Enqueue(key)
 			}
@@ -103,7 +103,7 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 }
 
 func (c *controller) ungate(ctx context.Context, wl *kueue.Workload, set string, members []*corev1.Pod) error {
-	waiting := slices.DeleteFunc(members, func(pod *corev1.Pod) bool { return !live(pod) || !held(pod) || queued(pod) })
+	waiting := slices.DeleteFunc(members, func(pod *corev1.Pod) bool { return !kube.Live(pod) || !held(pod) || queued(pod) })
 	if len(waiting) == 0 {
 		return nil
 	}

@@ -61,7 +61,7 @@ func (c *controller) failedHosts(wl *kueue.Workload, set *kueue.PodSet) (failed 
 	running, lost, waiting := map[string]int32{}, map[string]bool{}, false
 	for _, pod := range c.members(wl, set.Name) {
 		switch host := pod.Spec.NodeSelector[corev1.LabelHostname]; {
-		case !live(pod):
+		case !kube.Live(pod):
 			lost[host] = lost[host] || pod.Status.Phase != corev1.PodSucceeded
 		case pod.Spec.NodeName == "":
 			waiting = true
@@ -109,7 +109,7 @@ func stranded(a *kueue.TopologyAssignment, members []*corev1.Pod) (pods []*corev
 		assigned[lot.Leaf] = true
 	}
 	for _, pod := range members {
-		if live(pod) && !held(pod) && pod.Spec.NodeName == "" && !assigned[pod.Spec.NodeSelector[corev1.LabelHostname]] {
+		if kube.Live(pod) && !held(pod) && pod.Spec.NodeName == "" && !assigned[pod.Spec.NodeSelector[corev1.LabelHostname]] {
 			pods = append(pods, pod)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
 
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
@@ -42,10 +41,6 @@ func (u Usher) members(wl *kueue.Workload, set string) []*corev1.Pod {
 	return slices.DeleteFunc(u.podsOf(kube.KeyOf(wl).String()), func(pod *corev1.Pod) bool { return pod.Labels[kueue.PodSetLabel] != set })
 }
 
-func live(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod)
-}
-
 // held reports whether a pod has yet to be given a domain.
 func held(pod *corev1.Pod) bool {
 	return slices.Contains(pod.Spec.SchedulingGates, gate) || queued(pod)
@@ -76,7 +71,7 @@ func seat(wl *kueue.Workload, set *kueue.PodSet, a *kueue.TopologyAssignment, me
 		vacant[lot.Leaf], ends[i] = vacant[lot.Leaf]+lot.Count, total
 	}
 	for _, pod := range members {
-		if live(pod) && !held(pod) {
+		if kube.Live(pod) && !held(pod) {
 			vacant[Leaf(valuesOf(pod.Spec.NodeSelector, levels))]--
 		}
 	}

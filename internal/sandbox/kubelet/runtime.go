@@ -138,7 +138,7 @@ func (r nodeRuntime) Stop(ctx context.Context, target agent.Container, _ time.Du
 			}
 			c.exit(code, s.now)
 			c.status.Ready = false
-			if pod.DeletionTimestamp == nil && !podutil.IsPodTerminal(pod) && podutil.ContainerShouldRestart(*c.spec, pod.Spec, code) {
+			if kube.Live(pod) && podutil.ContainerShouldRestart(*c.spec, pod.Spec, code) {
 				c.status.LastTerminationState = c.status.State
 				s.start(c)
 			}

@@ -21,7 +21,7 @@ const maxPods = 3
 func Pods(ctx context.Context, c *kube.Cluster, namespace string, selector *metav1.LabelSelector) (faults []status.Fault) {
 	all, _ := kube.ClientFor[*corev1.Pod](c).FetchAll(ctx, namespace, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(selector)})
 	for _, pod := range all {
-		if !podutil.IsPodReady(pod) && !podutil.IsPodTerminal(pod) && pod.DeletionTimestamp == nil && len(faults) < maxPods {
+		if !podutil.IsPodReady(pod) && kube.Live(pod) && len(faults) < maxPods {
 			problem, remedy := trouble(pod)
 			faults = append(faults, fault("the pod "+pod.Name+" "+problem, remedy)...)
 		}
