@@ -182,6 +182,7 @@ func TestMembersProxyActsAsItsCaller(t *testing.T) {
 	refused("without a grant on the hub", through("member1", own...))
 	membersGrant(f.Env, "Group", team, "{apiGroups: [cluster.karmada.io], resources: [clusters/proxy], resourceNames: [member1], verbs: ['*']}")
 	f.Eventually("the grant to reach the member", func() error { return through("member1", own...).Do(f.Ctx).Error() })
+	propAwaitEventIn(f, "default", "SyncImpersonationConfigSucceed Cluster/member1")
 	refused("another namespace", through("member1", "api/v1/namespaces/karmada-cluster/serviceaccounts"))
 	refused("another member", through("member2", own...))
 

@@ -1,12 +1,15 @@
 package fleet
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -19,6 +22,7 @@ import (
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
+	"fairlead.dev/fairlead/internal/fleet/enrol"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/sandbox/folder"
 	"fairlead.dev/fairlead/test/harness"
@@ -91,6 +95,7 @@ func TestMembersPullMode(t *testing.T) {
 	})
 
 	membersCheckPulledCopies(f, edge)
+	membersCheckPulledProxy(f, edge)
 
 	for _, beyond := range []authorizationv1.ResourceAttributes{
 		{Verb: "list", Group: "work.karmada.io", Resource: "works", Namespace: "karmada-es-member1"},
@@ -126,6 +131,50 @@ func TestMembersPullMode(t *testing.T) {
 
 	f.MustCLI("unjoin", "edge", "--cluster-kubeconfig", edge.Kubeconfig)
 	harness.AwaitGone[*corev1.ConfigMap](edge.Env, "settings")
+	if _, err := kube.ClientFor[*corev1.Secret](f.Cluster).Fetch(f.Ctx, cluster.Namespace, "edge-impersonator"); !apierrors.IsNotFound(err) {
+		t.Errorf("the hub kept the proxy's token: %v", err)
+	}
+}
+
+// membersCheckPulledProxy opens the proxy to edge, which joined without it, and closes it again.
+func membersCheckPulledProxy(f *harness.Fleet, edge *harness.Member) {
+	read := func(as *harness.Env) error {
+		return membersAPI(as).Get().AbsPath(membersPath, "edge/proxy/api/v1/namespaces", edge.Namespace, "configmaps/settings").Do(f.Ctx).Error()
+	}
+	secret := func(name string) (*corev1.Secret, error) {
+		return kube.ClientFor[*corev1.Secret](f.Cluster).Fetch(f.Ctx, cluster.Namespace, name)
+	}
+	if err := read(f.Env); !apierrors.IsServiceUnavailable(err) {
+		f.T.Errorf("before it was let in, the proxy got %v", err)
+	}
+	join := []string{"join", "edge", "--cluster-kubeconfig", edge.Kubeconfig, "--proxy-endpoint", edge.Config.Host}
+	membersWantFailure(f.Env, "--proxy-endpoint needs --pull", join...)
+	f.MustCLI(append(join, "--pull")...)
+	f.Eventually("the proxy to reach edge", func() error { return read(f.Env) })
+	if _, err := secret("edge"); !apierrors.IsNotFound(err) {
+		f.T.Errorf("the hub has more than the proxy's token: %v", err)
+	}
+
+	// A later grant on the hub reaches the member, whose own RBAC then decides.
+	membersGrant(f.Env, "Group", f.Namespace, "{apiGroups: [cluster.karmada.io], resources: [clusters/proxy], resourceNames: [edge], verbs: [get]}")
+	harness.Await(edge.Env, enrol.ImpersonatorAccount, "to name the group", func(r *rbacv1.ClusterRole) bool {
+		return slices.ContainsFunc(r.Rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.ResourceNames, f.Namespace) })
+	})
+	if err := read(f.As("visitor", f.Namespace)); !apierrors.IsForbidden(err) {
+		f.T.Errorf("without rights in the member, a visitor got %v", err)
+	}
+
+	old, err := secret("edge-impersonator")
+	f.Must(err)
+	f.Must(enrol.RenewProxy(f.Ctx, f.Cluster, harness.Get[*cluster.Cluster](f.Env, "edge"), time.Now().AddDate(0, 6, 0)))
+	renewed, err := secret("edge-impersonator")
+	if f.Must(err); bytes.Equal(old.Data[cluster.SecretTokenKey], renewed.Data[cluster.SecretTokenKey]) {
+		f.T.Error("an ageing token was not renewed")
+	}
+	f.Must(read(f.Env))
+
+	f.Must(harness.Update(f.Env, "edge", func(c *cluster.Cluster) { c.Spec.ImpersonatorSecretRef = nil }))
+	harness.AwaitGone[*rbacv1.ClusterRoleBinding](edge.Env, enrol.ImpersonatorAccount)
 }
 
 // membersCheckPulledCopies has the agent of edge do all that the hub does for a push member.
@@ -140,7 +189,7 @@ func membersCheckPulledCopies(f *harness.Fleet, edge *harness.Member) {
 	propAwaitApplied(f, "taken-configmap", "is not managed by the hub")
 	harness.Annotate[*corev1.ConfigMap](f.Env, "taken", v1alpha2.ConflictResolutionAnnotation, v1alpha2.ConflictResolutionOverwrite)
 	adopted := propAwaitValue(edge, "taken", "ours")
-	applierAwaitComplaint(f, "edge", "judged by the agent")
+	propAwaitEventIn(f, cluster.ExecutionNamespace("edge"), "judged by the agent")
 
 	edge.MustApply(propConfigMap("taken", "drifted"))
 	propAwaitValue(edge, "taken", "ours")

@@ -52,6 +52,7 @@ func joinCommand(env *kit.Env) *cobra.Command {
 	pull := flags.Bool("pull", false, "have an agent in the member call the hub, for a member that the hub cannot reach")
 	timeout := flags.Duration("timeout", time.Minute, "how long to take, including the wait until a push member is Ready")
 	flags.StringVar(&joining.Endpoint, "endpoint", "", "the member's URL as the hub reaches it or, with --pull, the hub's as the member does (default: that in the kubeconfig)")
+	flags.StringVar(&joining.ProxyEndpoint, "proxy-endpoint", "", "with --pull, let the hub's proxy into the member, at this URL")
 	flags.StringVar(&joining.Provider, "cluster-provider", "", "who runs the member's machines")
 	flags.StringVar(&joining.Region, "cluster-region", "", "the member's region")
 	flags.StringSliceVar(&joining.Zones, "cluster-zones", nil, "the zones that the member spans")
@@ -64,6 +65,8 @@ func joinCommand(env *kit.Env) *cobra.Command {
 		}
 		if joining.Name, joining.Mode = args[0], cluster.Push; *pull {
 			joining.Mode = cluster.Pull
+		} else if joining.ProxyEndpoint != "" {
+			return errors.New("--proxy-endpoint needs --pull: the proxy finds a push member at its --endpoint")
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
 		defer cancel()

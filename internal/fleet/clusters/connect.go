@@ -76,4 +76,18 @@ func renewTokens(c *kube.Cluster) {
 		})
 		controller.Enqueue(kube.Key{Name: m.Name})
 	})
+	var pulled *kube.Controller
+	pulled = kube.NewController(c, "cluster-proxy-tokens", workers, func(ctx context.Context, key kube.Key) error {
+		record, ok := clusters.Get(key)
+		if !ok || record.Spec.SyncMode != cluster.Pull || record.Spec.ImpersonatorSecretRef == nil || record.Spec.APIEndpoint == "" {
+			return nil
+		}
+		pulled.EnqueueAfter(key, enrol.RenewalCheck)
+		return enrol.RenewProxy(ctx, c, record, time.Now())
+	})
+	clusters.OnChange(func(old, current *cluster.Cluster) {
+		if current != nil && (old == nil || old.Generation != current.Generation) {
+			pulled.Enqueue(kube.KeyOf(current))
+		}
+	})
 }

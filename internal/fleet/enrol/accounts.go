@@ -59,14 +59,52 @@ func subjects(account kube.Key) []rbacv1.Subject {
 }
 
 // Grant gives a ServiceAccount exactly these rules, through a ClusterRole and a binding of one name.
-func Grant(ctx context.Context, c *kube.Cluster, role string, account kube.Key, rules []rbacv1.PolicyRule, owners ...metav1.OwnerReference) error {
-	err := put(ctx, c, kube.Key{Name: role}, func(r *rbacv1.ClusterRole) { r.Rules, r.OwnerReferences = rules, owners })
-	if err != nil {
-		return err
+// It reports whether the rules are new.
+func Grant(ctx context.Context, c *kube.Cluster, role string, account kube.Key, rules []rbacv1.PolicyRule, owners ...metav1.OwnerReference) (changed bool, err error) {
+	if err := put(ctx, c, kube.Key{Name: role}, func(r *rbacv1.ClusterRole) {
+		changed = !equality.Semantic.DeepEqual(r.Rules, rules)
+		r.Rules, r.OwnerReferences = rules, owners
+	}); err != nil {
+		return false, err
 	}
-	return put(ctx, c, kube.Key{Name: role}, func(b *rbacv1.ClusterRoleBinding) {
-		b.RoleRef, b.Subjects, b.OwnerReferences = rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role}, subjects(account), owners
+	return changed, put(ctx, c, kube.Key{Name: role}, func(b *rbacv1.ClusterRoleBinding) {
+		b.RoleRef, b.Subjects, b.OwnerReferences = roleRef("ClusterRole", role), subjects(account), owners
 	})
+}
+
+// Granting returns the objects that Grant would store, for a Work to carry.
+func Granting(role string, account kube.Key, rules []rbacv1.PolicyRule) []kube.Object {
+	named := metav1.ObjectMeta{Name: role, Labels: map[string]string{cluster.SystemLabel: "true"}}
+	return []kube.Object{
+		&rbacv1.ClusterRole{ObjectMeta: named, Rules: append([]rbacv1.PolicyRule{}, rules...)},
+		&rbacv1.ClusterRoleBinding{ObjectMeta: named, RoleRef: roleRef("ClusterRole", role), Subjects: subjects(account)},
+	}
+}
+
+// grantIn is Grant for a Role, in the namespace of its key.
+func grantIn(ctx context.Context, c *kube.Cluster, role, account kube.Key, owners []metav1.OwnerReference, rules ...rbacv1.PolicyRule) error {
+	return errors.Join(
+		put(ctx, c, role, func(r *rbacv1.Role) { r.Rules, r.OwnerReferences = rules, owners }),
+		put(ctx, c, role, func(b *rbacv1.RoleBinding) {
+			b.RoleRef, b.Subjects, b.OwnerReferences = roleRef("Role", role.Name), subjects(account), owners
+		}))
+}
+
+func roleRef(kind, name string) rbacv1.RoleRef {
+	return rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: kind, Name: name}
+}
+
+func rule(group, resource string, verbs []string, names ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs, ResourceNames: names}
+}
+
+// renewing lets an account get new tokens for itself.
+func renewing(account kube.Key) rbacv1.PolicyRule {
+	return rule("", "serviceaccounts/token", []string{"create"}, account.Name)
+}
+
+func revokeIn(ctx context.Context, c *kube.Cluster, role kube.Key) error {
+	return errors.Join(remove[*rbacv1.RoleBinding](ctx, c, role), remove[*rbacv1.Role](ctx, c, role))
 }
 
 func revoke(ctx context.Context, c *kube.Cluster, role string) error {
@@ -82,14 +120,15 @@ func admitManager(ctx context.Context, member *kube.Cluster, name string) error 
 	if err := ensure[*corev1.ServiceAccount](ctx, member, account); err != nil {
 		return err
 	}
-	return Grant(ctx, member, managerRole(name), account, []rbacv1.PolicyRule{
+	_, err := Grant(ctx, member, managerRole(name), account, []rbacv1.PolicyRule{
 		{APIGroups: all, Resources: all, Verbs: all}, {NonResourceURLs: all, Verbs: []string{"get"}},
 	})
+	return err
 }
 
 // storeToken keeps a new token of one of issuer's accounts in a Secret of holder's.
 func storeToken(ctx context.Context, issuer *kube.Cluster, account string, holder *kube.Cluster, name string, data map[string][]byte) error {
-	token, err := issue(ctx, issuer, cluster.Namespace, account)
+	token, err := issue(ctx, issuer.Clientset, cluster.Namespace, account)
 	if err != nil {
 		return err
 	}

@@ -66,30 +66,18 @@ func admitAgent(ctx context.Context, hub, site *Site, j Joining, owners []metav1
 		return fmt.Errorf("the hub has not made the namespace %s yet: run this again", namespace)
 	}
 	account, read := inFleetNamespace(agentAccount(j.Name)), []string{"get", "list", "watch"}
-	rule := func(group, resource string, verbs []string, names ...string) rbacv1.PolicyRule {
-		return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs, ResourceNames: names}
-	}
-	grantIn := func(namespace string, rules ...rbacv1.PolicyRule) error {
-		key := kube.Key{Namespace: namespace, Name: agentRole(j.Name)}
-		return errors.Join(
-			put(ctx, hub.Cluster, key, func(r *rbacv1.Role) { r.Rules, r.OwnerReferences = rules, owners }),
-			put(ctx, hub.Cluster, key, func(b *rbacv1.RoleBinding) {
-				b.RoleRef, b.Subjects, b.OwnerReferences = rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: key.Name}, subjects(account), owners
-			}))
-	}
-	write := []string{"update", "patch"}
-	if err := errors.Join(
+	role, write := agentRole(j.Name), []string{"update", "patch"}
+	_, err = Grant(ctx, hub.Cluster, role, account, []rbacv1.PolicyRule{
+		rule(cluster.StoredGroupName, "clusters", read, j.Name),
+		rule(cluster.StoredGroupName, "clusters/status", write, j.Name),
+		rule("config.karmada.io", "*", read),
+	}, owners...)
+	if err := errors.Join(err,
 		put(ctx, hub.Cluster, account, func(a *corev1.ServiceAccount) { a.OwnerReferences = owners }),
 		put(ctx, hub.Cluster, inFleetNamespace(j.Name), func(l *coordinationv1.Lease) { l.OwnerReferences = owners }),
-		Grant(ctx, hub.Cluster, agentRole(j.Name), account, []rbacv1.PolicyRule{
-			rule(cluster.StoredGroupName, "clusters", read, j.Name),
-			rule(cluster.StoredGroupName, "clusters/status", write, j.Name),
-			rule("config.karmada.io", "*", read),
-		}, owners...),
-		grantIn(cluster.Namespace,
-			rule(coordinationv1.GroupName, "leases", write, j.Name),
-			rule("", "serviceaccounts/token", []string{"create"}, account.Name)),
-		grantIn(namespace,
+		grantIn(ctx, hub.Cluster, inFleetNamespace(role), account, owners,
+			rule(coordinationv1.GroupName, "leases", write, j.Name), renewing(account)),
+		grantIn(ctx, hub.Cluster, kube.Key{Namespace: namespace, Name: role}, account, owners,
 			rule("work.karmada.io", "works", append(read, write...)),
 			rule("work.karmada.io", "works/status", write),
 			rule("", "events", []string{"get", "create"})),

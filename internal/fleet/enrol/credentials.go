@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
+	"k8s.io/client-go/kubernetes"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/kube"
@@ -20,6 +21,8 @@ import (
 const (
 	// RenewalCheck is how often to call Renew. It suits the shortest life that a token can have.
 	RenewalCheck = 2 * time.Minute
+	// renewalPatience bounds a call to a member whose health the hub does not follow.
+	renewalPatience = 15 * time.Second
 	// renewAnnotation is "true" on the Secrets whose tokens Fairlead obtained.
 	renewAnnotation = "fairlead.dev/renew-token"
 	// tokenLife is what is asked for. An API server may grant less.
@@ -59,9 +62,12 @@ func Access(ctx context.Context, hub *kube.Cluster, record *cluster.Cluster, rol
 		}
 		return secret.Data, nil
 	}
-	field := "spec.secretRef"
-	data, err := read(field, spec.SecretRef)
-	if access.CA = data[cluster.SecretCAKey]; err == nil && role == Impersonator {
+	field, ref := "spec.secretRef", spec.SecretRef
+	if role == Impersonator && ref == nil {
+		field, ref = "spec.impersonatorSecretRef", spec.ImpersonatorSecretRef // all that the hub has of a pull member
+	}
+	data, err := read(field, ref)
+	if access.CA = data[cluster.SecretCAKey]; err == nil && role == Impersonator && spec.SecretRef != nil {
 		field = "spec.impersonatorSecretRef"
 		data, err = read(field, spec.ImpersonatorSecretRef)
 	}
@@ -71,9 +77,9 @@ func Access(ctx context.Context, hub *kube.Cluster, record *cluster.Cluster, rol
 	return access, err
 }
 
-func issue(ctx context.Context, issuer *kube.Cluster, namespace, account string) ([]byte, error) {
+func issue(ctx context.Context, issuer kubernetes.Interface, namespace, account string) ([]byte, error) {
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenLife / time.Second))}}
-	request, err := issuer.Clientset.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, account, request, metav1.CreateOptions{})
+	request, err := issuer.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, account, request, metav1.CreateOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("getting a token for %s/%s: %w", namespace, account, err)
 	}
@@ -83,7 +89,34 @@ func issue(ctx context.Context, issuer *kube.Cluster, namespace, account string)
 // Renew replaces the token in a Secret that Join made, once a third of its life
 // is over. It returns the Secret as it is then stored.
 func Renew(ctx context.Context, secrets *kube.Client[*corev1.Secret], secret *corev1.Secret, issuer *kube.Cluster) (*corev1.Secret, error) {
-	namespace, account, due := renewal(secret, time.Now())
+	return renew(ctx, secrets, secret, issuer.Clientset, time.Now())
+}
+
+// RenewProxy is Renew for the proxy's token of a pull member, which has to ask for its own successor.
+func RenewProxy(ctx context.Context, hub *kube.Cluster, record *cluster.Cluster, now time.Time) error {
+	access, err := Access(ctx, hub, record, Impersonator)
+	if err != nil {
+		return err
+	}
+	config, err := access.Config(nil)
+	if err != nil {
+		return err
+	}
+	config.Timeout = renewalPatience
+	issuer, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	secrets, ref := kube.ClientFor[*corev1.Secret](hub), record.Spec.ImpersonatorSecretRef
+	secret, err := secrets.Fetch(ctx, ref.Namespace, ref.Name)
+	if err == nil {
+		_, err = renew(ctx, secrets, secret, issuer, now)
+	}
+	return err
+}
+
+func renew(ctx context.Context, secrets *kube.Client[*corev1.Secret], secret *corev1.Secret, issuer kubernetes.Interface, now time.Time) (*corev1.Secret, error) {
+	namespace, account, due := renewal(secret, now)
 	if !due {
 		return secret, nil
 	}

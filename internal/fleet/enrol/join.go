@@ -56,7 +56,9 @@ type Joining struct {
 	Name string
 	Mode cluster.ClusterSyncMode
 	// Endpoint is where the side that calls finds the other. The default is the address in that one's kubeconfig.
-	Endpoint         string
+	Endpoint string
+	// ProxyEndpoint, if set, is where the hub's proxy finds a pull member.
+	ProxyEndpoint    string
 	Provider, Region string
 	Zones            []string
 }
@@ -92,8 +94,8 @@ func Join(ctx context.Context, hub, member *Site, j Joining) error {
 	if err := ensure[*corev1.Namespace](ctx, hub.Cluster, kube.Key{Name: cluster.Namespace}); err != nil {
 		return err
 	}
-	if j.Mode == cluster.Push {
-		if err := storeCredentials(ctx, hub, member, j.Name); err != nil {
+	if j.dialled() {
+		if err := storeCredentials(ctx, hub, member, j); err != nil {
 			return err
 		}
 	}
@@ -107,19 +109,30 @@ func Join(ctx context.Context, hub, member *Site, j Joining) error {
 		return err
 	}
 	owners := []metav1.OwnerReference{{APIVersion: cluster.SchemeGroupVersion.String(), Kind: "Cluster", Name: record.Name, UID: record.UID}}
+	adopt := func(secret *corev1.Secret) { secret.OwnerReferences = owners }
+	if j.dialled() {
+		if err := put(ctx, hub.Cluster, inFleetNamespace(impersonatorSecret(j.Name)), adopt); err != nil {
+			return err
+		}
+	}
 	if j.Mode == cluster.Pull {
 		return admitAgent(ctx, hub, member, j, owners)
 	}
-	adopt := func(secret *corev1.Secret) { secret.OwnerReferences = owners }
-	return errors.Join(put(ctx, hub.Cluster, inFleetNamespace(j.Name), adopt), put(ctx, hub.Cluster, inFleetNamespace(impersonatorSecret(j.Name)), adopt))
+	return put(ctx, hub.Cluster, inFleetNamespace(j.Name), adopt)
 }
+
+// dialled reports whether the hub is to call the member, if only for the proxy.
+func (j Joining) dialled() bool { return j.Mode == cluster.Push || j.ProxyEndpoint != "" }
 
 func impersonatorSecret(name string) string { return name + "-impersonator" }
 
 func (j Joining) describer(id string, config *rest.Config) (func(*cluster.Cluster), error) {
-	endpoint := cmp.Or(j.Endpoint, config.Host)
-	var proxy string
+	endpoint := j.ProxyEndpoint
 	if j.Mode == cluster.Push {
+		endpoint = cmp.Or(j.Endpoint, config.Host)
+	}
+	var proxy string
+	if j.dialled() {
 		if config.ServerName != "" {
 			return nil, errors.New("the member's kubeconfig sets tls-server-name, which a Cluster cannot hold: use an address that its certificate names")
 		}
@@ -135,8 +148,10 @@ func (j Joining) describer(id string, config *rest.Config) (func(*cluster.Cluste
 			c.Spec.Zones = j.Zones
 		}
 		if j.Mode == cluster.Push {
-			c.Spec.APIEndpoint, c.Spec.InsecureSkipTLSVerification, c.Spec.ProxyURL = endpoint, config.Insecure, cmp.Or(proxy, c.Spec.ProxyURL)
 			c.Spec.SecretRef = &cluster.LocalSecretReference{Namespace: cluster.Namespace, Name: j.Name}
+		}
+		if j.dialled() {
+			c.Spec.APIEndpoint, c.Spec.InsecureSkipTLSVerification, c.Spec.ProxyURL = endpoint, config.Insecure, cmp.Or(proxy, c.Spec.ProxyURL)
 			c.Spec.ImpersonatorSecretRef = &cluster.LocalSecretReference{Namespace: cluster.Namespace, Name: impersonatorSecret(j.Name)}
 		}
 	}, nil
@@ -190,14 +205,23 @@ func rehearse(ctx context.Context, clusters *kube.Client[*cluster.Cluster], j Jo
 	return nil
 }
 
-func storeCredentials(ctx context.Context, hub, member *Site, name string) error {
-	if err := ensure[*corev1.ServiceAccount](ctx, member.Cluster, inFleetNamespace(ImpersonatorAccount)); err != nil {
+func storeCredentials(ctx context.Context, hub, member *Site, j Joining) error {
+	account := inFleetNamespace(ImpersonatorAccount)
+	err := ensure[*corev1.ServiceAccount](ctx, member.Cluster, account)
+	if err == nil && j.Mode == cluster.Pull {
+		// The hub has no other account there that could renew this one's token.
+		err = grantIn(ctx, member.Cluster, account, account, nil, renewing(account))
+	}
+	if err != nil {
 		return fmt.Errorf("the member: %w", err)
 	}
-	if err := storeToken(ctx, member.Cluster, ImpersonatorAccount, hub.Cluster, impersonatorSecret(name), map[string][]byte{}); err != nil {
+	store := func(account, secret string) error {
+		return storeToken(ctx, member.Cluster, account, hub.Cluster, secret, map[string][]byte{cluster.SecretCAKey: member.config.CAData})
+	}
+	if err := store(ImpersonatorAccount, impersonatorSecret(j.Name)); err != nil || j.Mode == cluster.Pull {
 		return err
 	}
-	return storeToken(ctx, member.Cluster, managerAccount(name), hub.Cluster, name, map[string][]byte{cluster.SecretCAKey: member.config.CAData})
+	return store(managerAccount(j.Name), j.Name)
 }
 
 // AwaitReady returns once a member can be placed on, or says why it cannot when ctx ends.

@@ -8,7 +8,6 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -72,11 +71,12 @@ func Unjoin(ctx context.Context, hub *Site, l Leaving) error {
 	// A hub need not have a garbage collector.
 	if record.Spec.SyncMode == cluster.Pull {
 		role := inFleetNamespace(agentRole(l.Name))
-		err = errors.Join(revoke(ctx, hub.Cluster, role.Name), remove[*rbacv1.RoleBinding](ctx, hub.Cluster, role), remove[*rbacv1.Role](ctx, hub.Cluster, role),
+		err = errors.Join(revoke(ctx, hub.Cluster, role.Name), revokeIn(ctx, hub.Cluster, role),
 			remove[*corev1.ServiceAccount](ctx, hub.Cluster, inFleetNamespace(agentAccount(l.Name))), remove[*coordinationv1.Lease](ctx, hub.Cluster, inFleetNamespace(l.Name)))
 	} else {
-		err = errors.Join(remove[*corev1.Secret](ctx, hub.Cluster, inFleetNamespace(l.Name)), remove[*corev1.Secret](ctx, hub.Cluster, inFleetNamespace(impersonatorSecret(l.Name))))
+		err = remove[*corev1.Secret](ctx, hub.Cluster, inFleetNamespace(l.Name))
 	}
+	err = errors.Join(err, remove[*corev1.Secret](ctx, hub.Cluster, inFleetNamespace(impersonatorSecret(l.Name))))
 	if l.Member != nil {
 		err = errors.Join(err, dismiss(ctx, l.Member.Cluster, l.Name))
 	}
@@ -110,7 +110,8 @@ func abandon(ctx context.Context, hub *kube.Cluster, name string) error {
 // dismiss takes away the hub's rights in a member. The account that a second run looks for goes last.
 func dismiss(ctx context.Context, member *kube.Cluster, name string) error {
 	if err := errors.Join(
-		revoke(ctx, member, ImpersonatorAccount), remove[*corev1.ServiceAccount](ctx, member, inFleetNamespace(ImpersonatorAccount)),
+		revoke(ctx, member, ImpersonatorAccount), revokeIn(ctx, member, inFleetNamespace(ImpersonatorAccount)),
+		remove[*corev1.ServiceAccount](ctx, member, inFleetNamespace(ImpersonatorAccount)),
 		remove[*corev1.Secret](ctx, member, HubSecret), revoke(ctx, member, managerRole(name)),
 	); err != nil {
 		return fmt.Errorf("the member: %w", err)

@@ -45,6 +45,7 @@ func Serve(c *kube.Cluster, on *webhook.Server) {
 func Lead(c *kube.Cluster, registrar *webhook.Registrar) {
 	registrar.MaintainFacade(cluster.GroupName, []string{cluster.SchemeGroupVersion.Version})
 	syncImpersonation(c)
+	sendImpersonation(c)
 }
 
 // Probe returns an error until clients can find and read Clusters.

@@ -68,6 +68,11 @@ func (g grantees) rules() (rules []rbacv1.PolicyRule) {
 	return rules
 }
 
+// accountIn names the proxy's ServiceAccount in a member that has one.
+func accountIn(record *cluster.Cluster) kube.Key {
+	return kube.Key{Namespace: record.Spec.ImpersonatorSecretRef.Namespace, Name: enrol.ImpersonatorAccount}
+}
+
 func syncImpersonation(c *kube.Cluster) {
 	clusters, hub := kube.Watch[*cluster.Cluster](c), watchGrants(c)
 	var queues sync.Map // of *kube.Controller, by *member.Member
@@ -79,8 +84,11 @@ func syncImpersonation(c *kube.Cluster) {
 				return nil
 			}
 			controller.EnqueueAfter(key, repairPeriod)
-			account := kube.Key{Namespace: record.Spec.ImpersonatorSecretRef.Namespace, Name: enrol.ImpersonatorAccount}
-			return enrol.Grant(ctx, m.Cluster, enrol.ImpersonatorAccount, account, hub.of(m.Name).rules())
+			changed, err := enrol.Grant(ctx, m.Cluster, enrol.ImpersonatorAccount, accountIn(record), hub.of(m.Name).rules())
+			if changed && err == nil {
+				c.Note(record, "SyncImpersonationConfigSucceed", "the member has been told who may use its proxy")
+			}
+			return err
 		})
 		queues.Store(m, controller)
 		context.AfterFunc(m.Context(), func() { queues.Delete(m) })
