@@ -142,6 +142,7 @@ func placeStuckReplicasMove(t *testing.T) {
 	placePolicy(f, "web", "dependentOverrides: [larger], placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}")
 	placeDeployment(f, "web", 3, 1)
 	placeAwait(f, "web-deployment", "member1=1 member2=2")
+	propAwaitEvent(f, "DescheduleBindingSucceed Deployment/web: replicas that found no node have moved")
 	placeAwaitCopy(first, "web", 1)
 	placeAwaitCopy(second, "web", 2)
 }

@@ -88,6 +88,7 @@ func TestPlacementFollowsRoomOnRealNodes(t *testing.T) {
 	}
 	f.Members[2].Nodes(1, harness.Capacity("cpu=3"))
 	placeAwait(f, "web-deployment", "member2=2 member3=1")
+	propAwaitEvent(f, "ScheduleBindingSucceed Deployment/web: its wait is over; its clusters are member2, member3")
 	placeAwaitCopy(f.Members[1], "web", 2)
 
 	// Those that come together do not count on the same room.

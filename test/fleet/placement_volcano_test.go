@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	batch "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
@@ -37,4 +38,8 @@ func TestPlacementSendsAVolcanoJobWhereItFitsWhole(t *testing.T) {
 	}
 	f.Must(harness.Delete[*batch.Job](f.Env, "mixed"))
 	runs("even", "member2=0", 3)
+
+	// Only a job's minimum has to fit.
+	submit("elastic", strings.Replace(task("worker", 5, 4), "{", "{minAvailable: 2, ", 1))
+	runs("elastic", "member1=0", 2)
 }

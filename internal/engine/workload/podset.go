@@ -47,6 +47,8 @@ type PodSet struct {
 	// Name is in lower case.
 	Name  string
 	Count int32
+	// Spare is how many of Count the job can start without.
+	Spare int32
 	// Template is what the pods will be like, with all that has been added.
 	Template corev1.PodTemplateSpec
 	// Path is where in the job the template is, or what stands for it.

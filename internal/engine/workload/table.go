@@ -136,10 +136,27 @@ var volcanoJob = Row{
 					sets[i].Count = 0 // here a missing count is none
 				}
 			}
+			spareTasks(obj, sets)
 			return sets, err
 		},
 		reclaimable: func(obj Object, set PodSet) int32 {
 			return Path("phase.Succeeded").tally(child(Path("status.taskStatusCount").Get(obj), set.Name))
 		},
 	},
+}
+
+// spareTasks marks the pods beyond each task's minAvailable. Where the job's
+// own asks for more than those add up to, the first tasks make up the rest.
+func spareTasks(job Object, sets []PodSet) {
+	lacking := int64(max(Path("spec.minAvailable").tally(job), 1))
+	for i, set := range sets {
+		if least := set.at.join("minAvailable"); least.Get(job) != nil {
+			sets[i].Spare = max(set.Count-least.tally(job), 0)
+		}
+		lacking -= int64(set.Count - sets[i].Spare)
+	}
+	for i := range sets {
+		needed := min(max(lacking, 0), int64(sets[i].Spare))
+		sets[i].Spare, lacking = sets[i].Spare-int32(needed), lacking-needed
+	}
 }

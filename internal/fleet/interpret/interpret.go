@@ -60,22 +60,22 @@ func (i *Interpreter) Replicas(ctx context.Context, obj *kube.Unstructured) (int
 }
 
 // Components returns the sets of pods that must run together in one cluster, if obj is such a gang.
-func (i *Interpreter) Components(ctx context.Context, obj *kube.Unstructured) ([]work.Component, error) {
+func (i *Interpreter) Components(ctx context.Context, obj *kube.Unstructured) (Gang, error) {
 	if a, err := i.ask(ctx, question{operation: config.InterpretComponent, object: obj}); err != nil {
-		return nil, err
+		return Gang{}, err
 	} else if a != nil {
-		return a.Components, nil
+		return Gang{Components: a.Components}, nil
 	}
 	profile, others := profileOf(obj), lookup{hub: i.hub}
 	// Whoever says how to count a kind's replicas wants them divided.
 	if !profile.Gang() || i.find(obj.GroupVersionKind(), config.InterpretReplica) != nil {
-		return nil, nil
+		return Gang{}, nil
 	}
 	sets, err := profile.PodSets(obj.Object, others.in(ctx))
 	if errors.Is(err, workload.ErrMissing) {
-		return nil, others.failure // the members may have what the hub lacks
+		return Gang{}, others.failure // the members may have what the hub lacks
 	}
-	return componentsOf(sets), cmp.Or(others.failure, err)
+	return gangOf(sets), cmp.Or(others.failure, err)
 }
 
 // lookup reads what a kind's pods depend on, which is too rare to cache.

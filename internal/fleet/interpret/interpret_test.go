@@ -80,8 +80,8 @@ func TestScriptsAnswerEveryOperation(t *testing.T) {
 
 	replicas, needs, err := i.Replicas(ctx, obj)
 	expect(t, []any{replicas, needs}, err, "[3,{resourceRequest:{cpu:2}}]")
-	components, err := i.Components(ctx, obj)
-	expect(t, components, err, "[{name:a,replicas:2},{name:b,replicas:1}]")
+	gang, err := i.Components(ctx, obj)
+	expect(t, gang.Components, err, "[{name:a,replicas:2},{name:b,replicas:1}]")
 	dependencies, err := i.Dependencies(ctx, obj)
 	expect(t, dependencies, err, "[{apiVersion:v1,kind:Secret,namespace:a,name:s}]")
 	status, err := i.Reflect(ctx, obj)
@@ -97,6 +97,25 @@ func TestScriptsAnswerEveryOperation(t *testing.T) {
 
 	err = errors.Join(i.Revise(ctx, obj, 1), i.Retain(ctx, obj, object(t, widget)))
 	expect(t, obj.Object["spec"], err, "{big:9007199254740993,blank:{},held:2,none:[],size:1}")
+}
+
+func TestAVolcanoJobNeedsOnlyItsMinimum(t *testing.T) {
+	for name, c := range map[string]struct{ job, a, b, want string }{
+		"no minimum":         {"", "", "", "2 4 map[]"},
+		"a task's":           {"", "", "minAvailable: 1,", "2 1 map[b:3]"},
+		"the job's is more":  {"minAvailable: 4,", "minAvailable: 1,", "minAvailable: 1,", "2 2 map[b:2]"},
+		"none at all":        {"minAvailable: 0,", "minAvailable: 0,", "minAvailable: 0,", "1 0 map[a:1 b:4]"},
+		"more than there is": {"minAvailable: 9,", "minAvailable: 9,", "minAvailable: 1,", "2 4 map[]"},
+	} {
+		gang, err := scripted("").Components(t.Context(), object(t, fmt.Sprintf(`{apiVersion: batch.volcano.sh/v1alpha1, kind: Job,
+      spec: {%s tasks: [{%s name: a, replicas: 2, template: {}}, {%s name: b, replicas: 4, template: {}}]}}`, c.job, c.a, c.b)))
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if got := fmt.Sprint(gang.Components[0].Replicas, gang.Components[1].Replicas, gang.Spare); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
 }
 
 func TestBadScriptsFailAloneAndSayWhy(t *testing.T) {

@@ -31,18 +31,28 @@ func requirementsOf(spec *corev1.PodSpec) *work.ReplicaRequirements {
 // maxComponentName is the limit in a binding's schema.
 const maxComponentName = 32
 
-func componentsOf(sets []workload.PodSet) (components []work.Component) {
+// Gang is what must fit in one cluster for a template to start.
+type Gang struct {
+	Components []work.Component
+	// Spare counts, by component, the further pods that it runs where there is room.
+	Spare map[string]int32
+}
+
+func gangOf(sets []workload.PodSet) Gang {
+	gang := Gang{Spare: map[string]int32{}}
 	for i, set := range sets {
 		needs := requirementsOf(&set.Template.Spec)
-		component := work.Component{Name: set.Name, Replicas: set.Count, ReplicaRequirements: &work.ComponentReplicaRequirements{
+		component := work.Component{Name: set.Name, Replicas: set.Count - set.Spare, ReplicaRequirements: &work.ComponentReplicaRequirements{
 			NodeClaim: needs.NodeClaim, ResourceRequest: needs.ResourceRequest, PriorityClassName: needs.PriorityClassName,
 		}}
 		if len(set.Name) > maxComponentName {
 			component.Name = fmt.Sprintf("%.27s-%d", set.Name, i)
 		}
-		components = append(components, component)
+		if gang.Components = append(gang.Components, component); set.Spare > 0 {
+			gang.Spare[component.Name] = set.Spare
+		}
 	}
-	return components
+	return gang
 }
 
 func referencesTo(needs []workload.Reference, namespace string) (references []config.DependentObjectReference) {

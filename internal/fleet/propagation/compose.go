@@ -11,6 +11,7 @@ import (
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/fleet/policies"
+	"fairlead.dev/fairlead/internal/fleet/scheduling"
 	"fairlead.dev/fairlead/internal/fleet/works"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -85,9 +86,12 @@ func (p *propagator) measure(ctx context.Context, b *binding, obj *kube.Unstruct
 		if spec.ReplicaRequirements != nil && (had == nil || had.Namespace != "") {
 			spec.ReplicaRequirements.Namespace = b.Namespace
 		}
-		if spec.Components, err = p.interpreter.Components(ctx, obj); err != nil {
+		gang, err := p.interpreter.Components(ctx, obj)
+		if err != nil {
 			return err
 		}
+		spec.Components = gang.Components
+		scheduling.RecordSpare(b, gang.Spare)
 	}
 	if spec.WorkloadAffinityGroups = nil; spec.Placement != nil && spec.Placement.WorkloadAffinity != nil {
 		group := func(term *policy.WorkloadAffinityTerm) string {

@@ -84,6 +84,26 @@ func TestClaimedRoomIsCountedOnce(t *testing.T) {
 	expect(t, f, "released", 5, pods(1, 1))
 }
 
+func TestAClaimLastsWhileItsPodsAreAwaitedButNotForEver(t *testing.T) {
+	gains := 0
+	g, slow, done, ticket := New(nil, func() { gains++ }), newFloor(), newFloor(), Ticket{Binding: kube.Key{Name: "web"}}
+	for _, f := range []*floor{slow, done} {
+		f.setNode(nil, node("a", 10))
+		g.Claim(ticket, Reading{floor: f}, []Part{pods(3, 2)}, func() bool { return f == slow })
+	}
+	inSlow, inDone := g.claims[ticket][0], g.claims[ticket][1]
+	g.review(ticket, inDone)
+	expect(t, done, "not awaited", 10, pods(1, 1))
+	for range claimRenewals {
+		g.review(ticket, inSlow)
+	}
+	expect(t, slow, "awaited", 4, pods(1, 1))
+	if g.review(ticket, inSlow) || gains != 2 || len(g.claims) > 0 {
+		t.Errorf("%d gains, and the claims %v", gains, g.claims)
+	}
+	expect(t, slow, "given up", 10, pods(1, 1))
+}
+
 func TestEstimatesFromASummary(t *testing.T) {
 	expect(t, summarize(nil), "no summary", 0, pods(1, 0))
 	c := &cluster.Cluster{}

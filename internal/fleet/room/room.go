@@ -3,6 +3,7 @@
 package room
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -19,8 +20,10 @@ import (
 const (
 	// patience is how long decisions wait for a member's nodes and pods, once.
 	patience = 3 * time.Second
-	// ClaimLife ends a claim whose pods never come, or come in another size.
+	// ClaimLife ends a claim whose pods never come, or come in another size, unless they are still awaited.
 	ClaimLife = 30 * time.Second
+	// claimRenewals bounds the wait for them, to five minutes in all.
+	claimRenewals = 9
 )
 
 // Part is some like pods. Count is above zero.
@@ -43,10 +46,15 @@ type Gauge struct {
 
 	mu     sync.Mutex
 	sites  map[string]*site
-	claims map[Ticket]*claim
+	claims map[Ticket][]*claim
 }
 
-type claim struct{ floors []*floor }
+// claim is the room that one decision keeps in one cluster.
+type claim struct {
+	floor    *floor
+	awaited  func() bool
+	renewals int
+}
 
 // site is what is known of one cluster.
 type site struct {
@@ -65,7 +73,7 @@ type site struct {
 
 // New returns a Gauge that calls gained, which must not block, whenever an answer may have risen.
 func New(pool *member.Pool, gained func()) *Gauge {
-	return &Gauge{pool: pool, gained: gained, sites: map[string]*site{}, claims: map[Ticket]*claim{}}
+	return &Gauge{pool: pool, gained: gained, sites: map[string]*site{}, claims: map[Ticket][]*claim{}}
 }
 
 // Reading is one answer.
@@ -154,40 +162,52 @@ func (g *Gauge) Forget(name string) {
 }
 
 // Claim keeps room that a Reading found until the pods arrive, so that the next
-// decisions do not count on it too.
-func (g *Gauge) Claim(ticket Ticket, found Reading, parts []Part) {
+// decisions do not count on it too. awaited is asked now and then whether they may still come.
+func (g *Gauge) Claim(ticket Ticket, found Reading, parts []Part, awaited func() bool) {
 	if found.floor == nil {
 		return
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	c := g.claims[ticket]
-	if c == nil {
-		c = &claim{}
-		g.claims[ticket] = c
-		time.AfterFunc(ClaimLife, func() {
-			g.mu.Lock()
-			defer g.mu.Unlock()
-			g.gainedIf(g.claims[ticket] == c && g.release(ticket))
-		})
+	c := &claim{floor: found.floor, awaited: awaited}
+	g.claims[ticket] = append(g.claims[ticket], c)
+	c.floor.claim(ticket, parts)
+	g.reviewLater(ticket, c)
+}
+
+func (g *Gauge) reviewLater(ticket Ticket, c *claim) {
+	time.AfterFunc(ClaimLife, func() {
+		if g.review(ticket, c) {
+			g.reviewLater(ticket, c)
+		}
+	})
+}
+
+// review renews a claim or ends it, and reports whether it stands.
+func (g *Gauge) review(ticket Ticket, c *claim) bool {
+	awaited := c.awaited()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	i := slices.Index(g.claims[ticket], c)
+	if i < 0 {
+		return false
 	}
-	c.floors = append(c.floors, found.floor)
-	found.floor.claim(ticket, parts)
+	if c.renewals++; awaited && c.renewals <= claimRenewals {
+		return true
+	}
+	if g.claims[ticket] = slices.Delete(g.claims[ticket], i, i+1); len(g.claims[ticket]) == 0 {
+		delete(g.claims, ticket)
+	}
+	g.gainedIf(c.floor.release(ticket))
+	return false
 }
 
 // Release ends the claims of a decision that is being made again.
 func (g *Gauge) Release(ticket Ticket) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.release(ticket)
-}
-
-func (g *Gauge) release(ticket Ticket) (freed bool) {
-	if c := g.claims[ticket]; c != nil {
-		for _, f := range c.floors {
-			freed = f.release(ticket) || freed
-		}
+	for _, c := range g.claims[ticket] {
+		c.floor.release(ticket)
 	}
 	delete(g.claims, ticket)
-	return freed
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -90,6 +91,17 @@ func (s *Scheduler) attend(ctx context.Context, key kube.Key) error {
 	return s.reconcile(ctx, key)
 }
 
+// announce records on a binding and its template why it is now in the clusters that it names.
+func (s *Scheduler) announce(b *work.ResourceBinding, reason, why string) {
+	var names []string
+	for _, target := range b.Spec.Clusters {
+		names = append(names, target.Name)
+	}
+	for _, obj := range twin.Concerned(s.bindings, b) {
+		s.hub.Note(obj, reason, why+"; its clusters are "+cmp.Or(strings.Join(names, ", "), "none"))
+	}
+}
+
 // wake has the waiting bindings tried again soon.
 func (s *Scheduler) wake() { s.sweeper.EnqueueAfter(sweepParked, gather) }
 
@@ -161,6 +173,9 @@ func (s *Scheduler) reconcile(ctx context.Context, key kube.Key) error {
 	}
 	stored := meta.FindStatusCondition(b.Status.Conditions, work.Scheduled)
 	if o.reason == work.BindingReasonSuccess {
+		if w.announced != "" {
+			s.announce(b, "ScheduleBindingSucceed", "its wait is over")
+		}
 		// The first success shares a write with the news from the members.
 		if s.parked.Delete(key); stored == nil {
 			return nil

@@ -176,9 +176,8 @@ func (s *Scheduler) decide(b *work.ResourceBinding, on occasion) outcome {
 		if on.quotas == nil {
 			on.quotas = s.quotas(b.Namespace)
 		}
-		if excess, charged := s.ledger.excess(key, usageOf(&b.Spec, o.targets), on.quotas); excess != "" {
-			encoded, _ := json.Marshal(charged) // a map of numbers
-			o.annotate(overQuotaAnnotation, string(encoded))
+		if excess, used := s.ledger.excess(key, usageOf(b, o.targets), on.quotas); excess != "" {
+			o.annotate(overQuotaAnnotation, cmp.Or(b.Annotations[overQuotaAnnotation], encodeUsage(used)))
 			return refuse(work.BindingReasonQuotaExceeded, excess)
 		}
 	}
@@ -201,6 +200,7 @@ func ticketOf(b *work.ResourceBinding) room.Ticket {
 }
 
 func (s *Scheduler) claim(b *work.ResourceBinding, o outcome, readings map[string]room.Reading) {
+	key := kube.KeyOf(b)
 	for _, target := range o.targets {
 		reading, more := readings[target.Name], int(target.Replicas)
 		had := slices.IndexFunc(b.Spec.Clusters, func(t work.TargetCluster) bool { return t.Name == target.Name })
@@ -208,15 +208,29 @@ func (s *Scheduler) claim(b *work.ResourceBinding, o outcome, readings map[strin
 			more -= int(b.Spec.Clusters[had].Replicas)
 		}
 		if reading.Times > 0 && (more > 0 || had < 0) {
-			s.gauge.Claim(ticketOf(b), reading, partsOf(&b.Spec, min(more, reading.Times)))
+			s.gauge.Claim(ticketOf(b), reading, partsOf(&b.Spec, min(more, reading.Times)), func() bool { return s.starting(key, target) })
 		}
 	}
 	next := *b
 	next.Spec.Clusters, next.Annotations = o.targets, o.annotations
-	if key := kube.KeyOf(b); s.ledger.set(key, s.entryOf(&next), time.Now().Add(room.ClaimLife)) {
+	if s.ledger.set(key, s.entryOf(&next), time.Now().Add(room.ClaimLife)) {
 		s.controller.EnqueueAfter(key, room.ClaimLife) // in case the write never comes
 		s.entered(key)
 	}
+}
+
+// starting reports whether a stored binding has a share that is not yet healthy, so that its pods may still come.
+func (s *Scheduler) starting(key kube.Key, share work.TargetCluster) bool {
+	b, ok := s.bindings.Get(key)
+	return ok && awaits(b, share)
+}
+
+func awaits(b *work.ResourceBinding, share work.TargetCluster) bool {
+	stands := func(t work.TargetCluster) bool { return t.Name == share.Name && t.Replicas >= share.Replicas }
+	runs := func(item work.AggregatedStatusItem) bool {
+		return item.ClusterName == share.Name && item.Health == work.ResourceHealthy
+	}
+	return b.DeletionTimestamp == nil && slices.ContainsFunc(b.Spec.Clusters, stands) && !slices.ContainsFunc(b.Status.AggregatedStatus, runs)
 }
 
 // bar rules out clusters. What is already in one stays, unless it is evicted.

@@ -9,7 +9,6 @@ import (
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/engine/assign"
 	"fairlead.dev/fairlead/internal/kube"
-	"fairlead.dev/fairlead/internal/resources"
 )
 
 // Forecast is a decision that is not stored, and claims nothing.
@@ -42,15 +41,11 @@ func (s *Scheduler) Quotas(namespace string) []*policy.FederatedResourceQuota {
 
 // Enough returns the limits of a quota that are too low for a binding, at the least values that would do.
 func (s *Scheduler) Enough(b *work.ResourceBinding, quota *policy.FederatedResourceQuota) corev1.ResourceList {
-	wanted, limits := usageOf(&b.Spec, s.Forecast(b, []*policy.FederatedResourceQuota{}).Targets), corev1.ResourceList{}
+	wanted, limits := usageOf(b, s.Forecast(b, []*policy.FederatedResourceQuota{}).Targets), corev1.ResourceList{}
 	s.ledger.mu.Lock()
 	defer s.ledger.mu.Unlock()
-	for key, limit := range quota.Spec.Overall {
-		name := requested(key)
-		more := wanted[name] - s.ledger.entries[kube.KeyOf(b)].used[name]
-		if total := s.ledger.used[b.Namespace][name] + more; more > 0 && total > resources.Amount(name, limit) {
-			limits[key] = resources.Quantity(name, total)
-		}
+	for _, over := range s.ledger.overruns(kube.KeyOf(b), wanted, quota) {
+		limits[over.key] = bounded(requested(over.key), over.total)
 	}
 	return limits
 }

@@ -1,57 +1,33 @@
 package scheduling
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	quotas "k8s.io/apiserver/pkg/quota/v1"
 
 	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/engine/assign"
-	"fairlead.dev/fairlead/internal/engine/vector"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/resources"
 )
-
-// usage is an amount of each resource, as package resources counts them.
-type usage map[corev1.ResourceName]int64
-
-// mostUsage is a pebibyte, and leaves room to add up thousands of such entries.
-const mostUsage = 1 << 50
-
-func usageOf(spec *work.ResourceBindingSpec, targets []work.TargetCluster) usage {
-	used := usage{}
-	add := func(name corev1.ResourceName, each int64, count int) {
-		used[name] = min(used[name]+vector.Times(each, count), mostUsage)
-	}
-	for _, target := range targets {
-		for _, part := range partsOf(spec, int(target.Replicas)) {
-			add(corev1.ResourcePods, 1, part.Count)
-			for name, quantity := range part.Requests {
-				add(name, resources.Amount(name, quantity), part.Count)
-			}
-		}
-	}
-	return used
-}
-
-// requested returns the resource whose requests a quota's key limits.
-func requested(key corev1.ResourceName) corev1.ResourceName {
-	return corev1.ResourceName(strings.TrimPrefix(string(key), corev1.DefaultResourceRequestsPrefix))
-}
 
 // entry is what one binding means to the others of its namespace.
 type entry struct {
 	groups   work.WorkloadAffinityGroups
 	clusters []string
-	used     usage
+	used     corev1.ResourceList
+}
+
+func (e entry) equal(other entry) bool {
+	return e.groups == other.groups && slices.Equal(e.clusters, other.clusters) && quotas.Equals(e.used, other.used)
 }
 
 func (s *Scheduler) entryOf(b *work.ResourceBinding) (e entry) {
@@ -64,8 +40,8 @@ func (s *Scheduler) entryOf(b *work.ResourceBinding) (e entry) {
 			e.clusters = append(e.clusters, target.Name)
 		}
 	}
-	if s.quotas != nil && b.Namespace != "" && json.Unmarshal([]byte(b.Annotations[overQuotaAnnotation]), &e.used) != nil {
-		e.used = usageOf(&b.Spec, b.Spec.Clusters)
+	if s.quotas != nil && b.Namespace != "" {
+		e.used = charged(b)
 	}
 	return e
 }
@@ -87,11 +63,11 @@ type ledger struct {
 	entries map[kube.Key]entry
 	assumed map[kube.Key]time.Time // until when an entry stands without a write
 	members map[group]map[string]bool
-	used    map[string]usage
+	used    map[string]corev1.ResourceList
 }
 
 func newLedger() *ledger {
-	return &ledger{entries: map[kube.Key]entry{}, assumed: map[kube.Key]time.Time{}, members: map[group]map[string]bool{}, used: map[string]usage{}}
+	return &ledger{entries: map[kube.Key]entry{}, assumed: map[kube.Key]time.Time{}, members: map[group]map[string]bool{}, used: map[string]corev1.ResourceList{}}
 }
 
 // set records an entry, which is a stored one if until is zero, and reports whether it is news.
@@ -102,7 +78,7 @@ func (l *ledger) set(key kube.Key, e entry, until time.Time) bool {
 		delete(l.assumed, key)
 	}
 	was := l.entries[key]
-	if reflect.DeepEqual(was, e) {
+	if was.equal(e) {
 		return false
 	}
 	if !until.IsZero() {
@@ -119,26 +95,14 @@ func (l *ledger) set(key kube.Key, e entry, until time.Time) bool {
 		}
 		l.members[g][key.Name] = true
 	}
-	l.charge(key.Namespace, was.used, -1)
-	l.charge(key.Namespace, e.used, 1)
-	if l.entries[key] = e; reflect.DeepEqual(e, entry{}) {
+	used := quotas.RemoveZeros(quotas.Add(quotas.Subtract(l.used[key.Namespace], was.used), e.used))
+	if l.used[key.Namespace] = used; len(used) == 0 {
+		delete(l.used, key.Namespace)
+	}
+	if l.entries[key] = e; e.equal(entry{}) {
 		delete(l.entries, key)
 	}
 	return true
-}
-
-func (l *ledger) charge(namespace string, used usage, sign int64) {
-	for name, amount := range used {
-		if l.used[namespace] == nil {
-			l.used[namespace] = usage{}
-		}
-		if l.used[namespace][name] += sign * amount; l.used[namespace][name] == 0 {
-			delete(l.used[namespace], name)
-		}
-	}
-	if len(l.used[namespace]) == 0 {
-		delete(l.used, namespace)
-	}
 }
 
 func (l *ledger) assumedUntil(key kube.Key) time.Time {
@@ -166,24 +130,39 @@ func (l *ledger) objection(key kube.Key, groups work.WorkloadAffinityGroups, clu
 	return assign.Objection{}
 }
 
-// excess says which quota a binding's new usage would pass, if any, and returns its usage so far.
-func (l *ledger) excess(key kube.Key, wanted usage, quotas []*policy.FederatedResourceQuota) (message string, charged usage) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	charged = l.entries[key].used
-	slices.SortFunc(quotas, func(a, b *policy.FederatedResourceQuota) int { return strings.Compare(a.Name, b.Name) })
-	for _, quota := range quotas {
-		for _, limited := range slices.Sorted(maps.Keys(quota.Spec.Overall)) {
-			name := requested(limited)
-			more, used, limit := wanted[name]-charged[name], l.used[key.Namespace][name], resources.Amount(name, quota.Spec.Overall[limited])
-			if more > 0 && used+more > limit {
-				format := func(amount int64) string { return resources.Format(string(name), amount) }
-				return fmt.Sprintf("waiting for quota: it needs %s more %s; the namespace has taken %s of the %s that FederatedResourceQuota %s allows",
-					format(more), name, format(used), format(limit), quota.Name), charged
-			}
+// overrun is a limit of a quota that a binding would pass.
+type overrun struct {
+	key         corev1.ResourceName
+	more, total resource.Quantity
+}
+
+// overruns returns, in order, the limits that a binding's new usage would pass. The caller holds the lock.
+func (l *ledger) overruns(key kube.Key, wanted corev1.ResourceList, quota *policy.FederatedResourceQuota) (all []overrun) {
+	added := quotas.Subtract(wanted, l.entries[key].used)
+	totals := quotas.Add(l.used[key.Namespace], added)
+	for _, limited := range slices.Sorted(maps.Keys(quota.Spec.Overall)) {
+		name := requested(limited)
+		if more, total := added[name], totals[name]; more.Sign() > 0 && total.Cmp(bounded(name, quota.Spec.Overall[limited])) > 0 {
+			all = append(all, overrun{limited, more, total})
 		}
 	}
-	return "", charged
+	return all
+}
+
+// excess says which quota a binding's new usage would pass, if any, and returns its usage so far.
+func (l *ledger) excess(key kube.Key, wanted corev1.ResourceList, limits []*policy.FederatedResourceQuota) (message string, used corev1.ResourceList) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	slices.SortFunc(limits, func(a, b *policy.FederatedResourceQuota) int { return strings.Compare(a.Name, b.Name) })
+	for _, quota := range limits {
+		if over := l.overruns(key, wanted, quota); len(over) > 0 {
+			name := requested(over[0].key)
+			format := func(q resource.Quantity) string { return resources.Format(string(name), resources.Amount(name, q)) }
+			return fmt.Sprintf("waiting for quota: it needs %s more %s; the namespace has taken %s of the %s that FederatedResourceQuota %s allows",
+				format(over[0].more), name, format(l.used[key.Namespace][name]), format(quota.Spec.Overall[over[0].key]), quota.Name), l.entries[key].used
+		}
+	}
+	return "", l.entries[key].used
 }
 
 // Used returns what the bindings in a quota's namespace request of each resource that it limits.
@@ -193,7 +172,7 @@ func (s *Scheduler) Used(quota *policy.FederatedResourceQuota) corev1.ResourceLi
 	defer s.ledger.mu.Unlock()
 	used := corev1.ResourceList{}
 	for key := range quota.Spec.Overall {
-		used[key] = resources.Quantity(requested(key), s.ledger.used[quota.Namespace][requested(key)])
+		used[key] = bounded(requested(key), s.ledger.used[quota.Namespace][requested(key)])
 	}
 	return used
 }

@@ -107,10 +107,13 @@ func (s *Scheduler) Move(ctx context.Context, b *work.ResourceBinding, stuck map
 		return nil
 	}
 	o := s.decide(b, occasion{binding: true, thorough: true, stuck: stuck})
-	if o.reason != work.BindingReasonSuccess {
+	if o.reason != work.BindingReasonSuccess || o.stands(b) {
 		return nil
 	}
-	_, err := s.store(ctx, b, o)
+	b, err := s.store(ctx, b, o)
+	if err == nil {
+		s.announce(b, "DescheduleBindingSucceed", "replicas that found no node have moved")
+	}
 	return err
 }
 

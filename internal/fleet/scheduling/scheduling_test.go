@@ -5,14 +5,17 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/yaml"
 
 	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
+	policy "fairlead.dev/fairlead/api/policy.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/fleet/room"
 	"fairlead.dev/fairlead/internal/fleet/settings"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/member"
 )
 
@@ -89,5 +92,55 @@ func TestBindings(t *testing.T) {
 				t.Errorf("a restart changed\n%+v\nto\n%+v", before, b)
 			}
 		})
+	}
+}
+
+func TestQuotaCountsExactlyAndCountsSparePods(t *testing.T) {
+	quota := parse[policy.FederatedResourceQuota](t, `{metadata: {namespace: team, name: q}, spec: {overall: {requests.memory: 1, pods: 9}}}`)
+	s := testScheduler(t)
+	s.quotas = func(string) []*policy.FederatedResourceQuota { return []*policy.FederatedResourceQuota{quota} }
+	gang := func(name, memory string, spare int32) *work.ResourceBinding {
+		b := parse[work.ResourceBinding](t, `{metadata: {namespace: team, name: `+name+`}, spec: {clusters: [{name: a}],
+      components: [{name: w, replicas: 2, replicaRequirements: {resourceRequest: {memory: "`+memory+`"}}}]}}`)
+		RecordSpare(b, map[string]int32{"w": spare})
+		return b
+	}
+	shows := func(want string) {
+		t.Helper()
+		used := s.Used(quota)
+		if got := fmt.Sprint(used.Name("requests.memory", ""), " ", used.Pods()); got != want {
+			t.Errorf("the use is %s, want %s", got, want)
+		}
+	}
+	first := gang("first", "100m", 1)
+	s.ledger.set(kube.KeyOf(first), s.entryOf(first), time.Time{})
+	shows("300m 3")
+	for b, passes := range map[*work.ResourceBinding]bool{
+		gang("fits", "350m", 0): false, gang("large", "351m", 0): true, gang("elastic", "0", 5): true, gang("vast", "1e999999999", 0): true,
+	} {
+		if excess, _ := s.ledger.excess(kube.KeyOf(b), usageOf(b, b.Spec.Clusters), s.quotas("")); (excess != "") != passes {
+			t.Errorf("%s: got %q", b.Name, excess)
+		}
+	}
+	first.Annotations[overQuotaAnnotation] = `{"memory":2048,"pods":1}`
+	s.ledger.set(kube.KeyOf(first), s.entryOf(first), time.Time{})
+	shows("2Ki 1")
+	if s.ledger.set(kube.KeyOf(first), entry{}, time.Time{}); len(s.ledger.used)+len(s.ledger.entries) > 0 {
+		t.Errorf("the ledger keeps %v", s.ledger.used)
+	}
+}
+
+func TestAShareIsAwaitedUntilItIsHealthyOrWithdrawn(t *testing.T) {
+	const there = `spec: {clusters: [{name: a, replicas: 2}]}`
+	for binding, want := range map[string]bool{
+		there: true,
+		there + `, status: {aggregatedStatus: [{clusterName: a, health: Unhealthy}, {clusterName: b, health: Healthy}]}`: true,
+		there + `, status: {aggregatedStatus: [{clusterName: a, health: Healthy}]}`:                                      false,
+		there + `, metadata: {deletionTimestamp: "2020-01-01T00:00:00Z"}`:                                                false,
+		`spec: {clusters: [{name: a, replicas: 1}, {name: b, replicas: 2}]}`:                                             false,
+	} {
+		if awaits(parse[work.ResourceBinding](t, "{"+binding+"}"), work.TargetCluster{Name: "a", Replicas: 2}) != want {
+			t.Errorf("%s: want %t", binding, want)
+		}
 	}
 }
