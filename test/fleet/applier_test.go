@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	cluster "fairlead.dev/fairlead/api/cluster.karmada.io/v1alpha1"
 	work "fairlead.dev/fairlead/api/work.karmada.io/v1alpha2"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/test/harness"
@@ -40,12 +39,6 @@ func TestApplierAcceptsWhatAMemberAddsForGood(t *testing.T) {
 	harness.Await(m.Env, "data", "to follow an edit", func(c *corev1.PersistentVolumeClaim) bool { return c.Annotations["edited"] != "" })
 }
 
-// applierAwaitComplaint waits for an Event on one of a member's Works.
-func applierAwaitComplaint(f *harness.Fleet, member, text string) {
-	f.T.Helper()
-	propAwaitEventIn(f, cluster.ExecutionNamespace(member), text)
-}
-
 func TestAScriptThatBreaksDeletesNothingAndSaysWhy(t *testing.T) {
 	t.Parallel()
 	f := harness.NewFleet(t)
@@ -61,7 +54,7 @@ spec: {target: {apiVersion: $NS.example.com/v1, kind: Flock}, customizations: {
 ` + propPolicy("p", "{apiVersion: $NS.example.com/v1, kind: Flock}", propTo("member1")))
 	f.Eventually("the kind to be served", func() error { return f.Apply(fmt.Sprintf(flock, "2")) })
 	propAwaitApplied(f, "a-flock", work.FullyAppliedSuccessReason)
-	applierAwaitComplaint(f, m.Name, f.Namespace+": InterpretHealth: script:1: no verdict")
+	propAwaitWorkEvent(f, m.Name, "Flock", "a", "InterpretHealthFailed", "ResourceInterpreterCustomization "+f.Namespace+": InterpretHealth: script:1: no verdict")
 	copies := kube.ClientOf(m.Cluster, kube.ResourceOf(kind))
 	before, err := copies.Fetch(m.Ctx, m.Namespace, "a")
 	f.Must(err)

@@ -76,16 +76,23 @@ func propAwaitEvent(f *harness.Fleet, text string) {
 	propAwaitEventIn(f, f.Namespace, text)
 }
 
-// propAwaitEventIn waits for an Event that contains text when it is spelt KIND/NAME: MESSAGE.
+// propAwaitEventIn waits for an Event that contains text when it is spelt REASON KIND/NAME: MESSAGE.
 func propAwaitEventIn(f *harness.Fleet, namespace, text string) {
 	f.T.Helper()
 	there := *f.Env
 	there.Namespace = namespace
 	harness.AwaitList(&there, "", "to say "+text, func(events []*corev1.Event) bool {
 		return slices.ContainsFunc(events, func(e *corev1.Event) bool {
-			return strings.Contains(e.InvolvedObject.Kind+"/"+e.InvolvedObject.Name+": "+e.Message, text)
+			return strings.Contains(e.Reason+" "+e.InvolvedObject.Kind+"/"+e.InvolvedObject.Name+": "+e.Message, text)
 		})
 	})
+}
+
+// propAwaitWorkEvent waits for an Event, whose message begins with text, on the Work that carries a template to a member.
+func propAwaitWorkEvent(f *harness.Fleet, member, kind, name, reason, text string) {
+	f.T.Helper()
+	at := works.Key(member, kind, kube.Key{Namespace: f.Namespace, Name: name})
+	propAwaitEventIn(f, at.Namespace, reason+" Work/"+at.Name+": "+text)
 }
 
 func TestPropagationLifeOfADeployment(t *testing.T) {
@@ -184,6 +191,7 @@ func TestPropagationConflictsAndPreservation(t *testing.T) {
 	f.MustApply(propPolicy("p", propConfigMaps, propTo("member1")) + propConfigMap("a", "ours") + propConfigMap("b", "ours"))
 	propAwaitApplied(f, "a-configmap", "is not managed by the hub")
 	propAwaitApplied(f, "b-configmap", "is not managed by the hub")
+	propAwaitWorkEvent(f, "member1", "ConfigMap", "a", "SyncFailed", "ConfigMap "+f.Namespace+"/a already exists")
 
 	f.Must(harness.Delete[*corev1.ConfigMap](f.Env, "b"))
 	key := works.Key("member1", "ConfigMap", kube.Key{Namespace: f.Namespace, Name: "b"})
@@ -208,8 +216,10 @@ func TestPropagationSuspension(t *testing.T) {
 	propAwaitValue(f.Members[0], "a", "1")
 	propAwaitApplied(f, "a-configmap", "member2: dispatching is suspended")
 	propAbsent[*corev1.ConfigMap](f.Members[1].Env, "a")
+	propAwaitWorkEvent(f, "member2", "ConfigMap", "a", "WorkDispatching", "Changes are held back")
 
 	f.MustApply(propPolicy("p", propConfigMaps, fmt.Sprintf(hold, "member1")))
+	propAwaitWorkEvent(f, "member2", "ConfigMap", "a", "WorkDispatching", "Changes reach")
 	propAwaitValue(f.Members[1], "a", "1")
 	f.MustApply(propConfigMap("a", "2"))
 	propAwaitValue(f.Members[1], "a", "2")
@@ -308,6 +318,7 @@ func TestPropagationSaysWhyItWaits(t *testing.T) {
 	f.MustApply(`{apiVersion: policy.karmada.io/v1alpha1, kind: OverridePolicy, metadata: {name: broken}, spec: {resourceSelectors: [{apiVersion: v1, kind: ConfigMap, name: a}],
 overrideRules: [{targetCluster: {clusterNames: [member1]}, overriders: {plaintext: [{path: /no/such/path, operator: replace, value: 1}]}}]}}`)
 	propAwaitApplied(f, "a-configmap", "member1: OverridePolicy broken")
+	propAwaitEvent(f, "ApplyOverridePolicyFailed ConfigMap/a: member1: OverridePolicy broken")
 	propAwaitValue(f.Members[1], "a", "1")
 	propAwaitValue(f.Members[0], "b", "1")
 

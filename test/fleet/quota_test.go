@@ -28,6 +28,9 @@ func TestFederatedQuotaGivesMembersTheirParts(t *testing.T) {
 	harness.Await(f.Env, "team", "to add up", func(q *policy.FederatedResourceQuota) bool {
 		return len(q.Status.AggregatedStatus) == 2 && q.Status.OverallUsed.Name("secrets", "").Value() == 2
 	})
+	propAwaitEvent(f, "SyncWorkSucceed FederatedResourceQuota/team: its parts are in force in member1, member2")
+	propAwaitEvent(f, "AggregateStatusSucceed FederatedResourceQuota/team: its status adds up the use in member1, member2")
+	propAwaitEvent(f, "CollectOverallStatusSucceed FederatedResourceQuota/team")
 	f.MustApply(quota(first))
 	harness.AwaitGone[*corev1.ResourceQuota](f.Members[1].Env, "team")
 	f.Must(harness.Delete[*policy.FederatedResourceQuota](f.Env, "team"))

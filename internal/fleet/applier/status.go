@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -31,9 +32,6 @@ func (a *applier) report(ctx context.Context, key kube.Key) error {
 	var failures error
 	for i, t := range p.targets {
 		status, err := a.collect(ctx, w, i, t)
-		if err != nil && ctx.Err() == nil {
-			a.hub.Complain(w, "ReflectStatusFailed", err.Error())
-		}
 		if failures = errors.Join(failures, err); status != nil {
 			next.Status.ManifestStatuses = append(next.Status.ManifestStatuses, *status)
 		}
@@ -42,9 +40,25 @@ func (a *applier) report(ctx context.Context, key kube.Key) error {
 		return a.Identifier == b.Identifier && a.Health == b.Health && works.SameJSON(a.Status, b.Status)
 	}) {
 		_, err := a.works.UpdateStatus(kube.InLane(ctx, kube.Background), next)
-		failures = errors.Join(failures, kube.UnlessGone(err))
+		if failures = errors.Join(failures, kube.UnlessGone(err)); err == nil && changed {
+			a.announce(w, next, p)
+		}
 	}
 	return failures
+}
+
+// announce tells of what is out of the ordinary in the conditions just written. A copy that simply arrives has no Event.
+func (a *applier) announce(old, w *v1alpha1.Work, p *pass) {
+	held := func(w *v1alpha1.Work) bool {
+		return meta.IsStatusConditionFalse(w.Status.Conditions, v1alpha1.WorkDispatching)
+	}
+	if held(old) != held(w) {
+		a.hub.Note(w, "WorkDispatching", meta.FindStatusCondition(w.Status.Conditions, v1alpha1.WorkDispatching).Message)
+	}
+	// A copy may well come a moment before its namespace or its kind.
+	if lasting(p.err) && !apierrors.IsNotFound(p.err) && !errors.Is(p.err, errNotServed) {
+		a.hub.Warn(w, "SyncFailed", p.err.Error())
+	}
 }
 
 func conditions(w *v1alpha1.Work, p *pass) []metav1.Condition {
@@ -84,15 +98,22 @@ func (a *applier) collect(ctx context.Context, w *v1alpha1.Work, ordinal int, t 
 	if !ok || holder(observed) != kube.KeyOf(w) {
 		return nil, nil
 	}
+	complain := func(reason string, err error) error {
+		if ctx.Err() == nil {
+			a.hub.Complain(w, reason, err.Error())
+		}
+		return err
+	}
 	var err error
 	if status.Status, err = a.interpreter.Reflect(ctx, observed); err != nil {
-		return status, err
+		return status, complain("ReflectStatusFailed", err)
 	}
 	healthy, err := a.interpreter.Healthy(ctx, observed)
-	if err == nil {
-		if status.Health = work.ResourceUnhealthy; healthy {
-			status.Health = work.ResourceHealthy
-		}
+	if err != nil {
+		return status, complain("InterpretHealthFailed", err)
 	}
-	return status, err
+	if status.Health = work.ResourceUnhealthy; healthy {
+		status.Health = work.ResourceHealthy
+	}
+	return status, nil
 }

@@ -29,6 +29,8 @@ type ruling struct {
 // standstill is a problem that only an event can end, so it is not retried.
 type standstill struct{ error }
 
+func (s standstill) Unwrap() error { return s.error }
+
 func isStandstill(err error) bool {
 	_, is := errors.AsType[standstill](err)
 	return is

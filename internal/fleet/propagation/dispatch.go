@@ -122,12 +122,18 @@ func (p *propagator) send(ctx context.Context, b *binding, template *kube.Unstru
 			d.problems = map[string]error{}
 		}
 		d.problems[targets[i]] = err
+		if _, broken := errors.AsType[overrideError](err); broken {
+			p.hub.Complain(template, "ApplyOverridePolicyFailed", targets[i]+": "+err.Error())
+		}
 		if !isStandstill(err) {
 			failures = append(failures, err)
 		}
 	}
 	return errors.Join(failures...)
 }
+
+// overrideError says that an override policy cannot be applied to a copy.
+type overrideError struct{ error }
 
 // render returns a cluster's copy of base, and the annotations that say which overrides ran.
 func (p *propagator) render(ctx context.Context, b *binding, base *kube.Unstructured, name string) (*kube.Unstructured, map[string]string, error) {
@@ -141,7 +147,7 @@ func (p *propagator) render(ctx context.Context, b *binding, base *kube.Unstruct
 	}
 	applied, err := p.overrides.Apply(obj, member)
 	if err != nil {
-		return nil, nil, standstill{err}
+		return nil, nil, standstill{overrideError{err}}
 	}
 	// The hub checks that the author of a role has the rights in it, but knows nothing of overrides.
 	if _, changed := applied[policy.AppliedOverridesAnnotation]; changed && obj.GroupVersionKind().Group == rbacv1.GroupName {

@@ -5,6 +5,7 @@ package quota
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (c *controller) assign(ctx context.Context, key kube.Key) (failures error) 
 			wanted[cluster.ExecutionNamespace(member.Name)] = true
 			err := works.Put(ctx, c.works, order(key, part))
 			if errors.Is(err, works.ErrTaken) {
-				c.hub.Complain(q, "SyncFederatedResourceQuotaFailed", err.Error())
+				c.hub.Complain(q, "SyncWorkFailed", err.Error())
 			}
 			failures = errors.Join(failures, err)
 		}
@@ -132,5 +133,32 @@ func (c *controller) report(ctx context.Context, q *policy.FederatedResourceQuot
 	next := *q
 	next.Status = status
 	_, err := c.quotas.UpdateStatus(ctx, &next)
+	if err == nil {
+		c.announce(q, &next)
+	}
 	return err
+}
+
+// announce tells of a change in a quota's limits, which its status now shows. A change in use has no Event.
+func (c *controller) announce(old, q *policy.FederatedResourceQuota) {
+	if !quotas.Equals(old.Status.Overall, q.Status.Overall) {
+		c.hub.Note(q, "CollectOverallStatusSucceed", fmt.Sprintf("its status shows the overall limits of generation %d", q.Generation))
+	}
+	if parts := partsInForce(q); parts != "" && parts != partsInForce(old) {
+		c.hub.Note(q, "SyncWorkSucceed", "its parts are in force in "+parts)
+		c.hub.Note(q, "AggregateStatusSucceed", "its status adds up the use in "+parts)
+	}
+}
+
+// partsInForce names the clusters that report the limits that they were assigned.
+func partsInForce(q *policy.FederatedResourceQuota) string {
+	var names []string
+	for _, there := range q.Status.AggregatedStatus {
+		if slices.ContainsFunc(q.Spec.StaticAssignments, func(part policy.StaticClusterAssignment) bool {
+			return part.ClusterName == there.ClusterName && quotas.Equals(part.Hard, there.Hard)
+		}) {
+			names = append(names, there.ClusterName)
+		}
+	}
+	return strings.Join(names, ", ")
 }
