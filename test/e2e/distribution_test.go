@@ -49,6 +49,8 @@ func TestResourceDistribution(t *testing.T) {
 	holds(selected, "one")
 	e.Must(harness.Update(selected, "shared", func(s *corev1.Secret) { s.Data["key"] = []byte("edited") }))
 	holds(selected, "one")
+	e.Must(harness.Update(selected, "shared", func(s *corev1.Secret) { s.Data["added"] = []byte("by hand") }))
+	harness.Await(selected, "shared", "to lose the added key", func(s *corev1.Secret) bool { return len(s.Data) == 1 && s.Data["key"] != nil })
 	e.Must(harness.Delete[*corev1.Secret](foreign, "shared"))
 	await("3/4" + absent)
 	distribute("immutable: true, stringData: {key: two}")

@@ -194,5 +194,9 @@ func upToDate(stored, wanted *kube.Unstructured) bool {
 	metadata := maps.Clone(asked["metadata"].(map[string]any))
 	delete(metadata, "ownerReferences")
 	asked["metadata"] = metadata
-	return covers(stored.Object, asked)
+	// Kubernetes itself fills in the keys of a ServiceAccount's token.
+	exact := wanted.Object["type"] != string(corev1.SecretTypeServiceAccountToken)
+	return covers(stored.Object, asked) && !(exact && slices.ContainsFunc(contentFields, func(name string) bool {
+		return !equality.Semantic.DeepEqual(stored.Object[name], wanted.Object[name])
+	}))
 }

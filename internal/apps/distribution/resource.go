@@ -73,7 +73,7 @@ func original(d *distribution) (*kube.Unstructured, field.ErrorList) {
 }
 
 // covers reports whether a copy has all that was asked for. It may have more,
-// so that Fairlead does not fight a controller that adds a key or a label.
+// so that Fairlead does not fight a controller that adds a label or an annotation.
 func covers(stored, wanted any) bool {
 	want, isMap := wanted.(map[string]any)
 	if !isMap {
