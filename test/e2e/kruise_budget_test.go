@@ -151,6 +151,24 @@ func TestBudgetGuardsTheOperationsThatItNames(t *testing.T) {
 	e.Must(pubEvict(e, "web-2"))
 }
 
+func TestBudgetListsAnUpdatedPodWhileItIsDown(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	pubPods(e, 3)
+	e.MustApply(pubManifest(policy.ProtectOperationsAnnotation+": UPDATE", pubSelector+"minAvailable: 1"))
+	pubAwait(e, "2/3/1/3")
+	const withdrawn = policy.UnavailableLabelPrefix + "x"
+	e.Must(harness.Update(e, "web-0", func(p *corev1.Pod) { p.Labels[withdrawn] = "true" }))
+	// A count that lacks the second pod has seen the first go down.
+	e.Must(harness.Delete[*corev1.Pod](e, "web-2"))
+	pubAwait(e, "0/1/1/2")
+	if listed := harness.Get[*policy.PodUnavailableBudget](e, "pub").Status.UnavailablePods; len(listed) != 1 || listed["web-0"].Time.IsZero() {
+		t.Errorf("the unavailable pods are %v", listed)
+	}
+	e.Must(harness.Update(e, "web-0", func(p *corev1.Pod) { delete(p.Labels, withdrawn) }))
+	pubAwait(e, "1/2/1/2")
+}
+
 func TestBudgetFollowsItsWorkload(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

@@ -134,13 +134,16 @@ func (n *counter) count(ctx context.Context, key kube.Key) error {
 }
 
 // shows reports whether the member that was counted, if any, reflects a debit's
-// disruption for good, so that the debit can go before it lapses.
+// disruption for good, so that the debit can go before it lapses. An update's
+// stays on record until its pod is back, and costs nothing while the pod is down.
 func (n *counter) shows(ctx context.Context, b *budget, name string, debit disruption.Debit, counted *member) bool {
+	this := outage{b.UID, name, debit.At.Unix()}
+	_, wentDown := n.outages.Get(this)
 	if counted != nil {
 		if counted.CreationTimestamp.After(debit.At) || counted.DeletionTimestamp != nil {
 			return true
 		}
-		if _, wentDown := n.outages.Get(outage{b.UID, name, debit.At.Unix()}); debit.Removal || serving(counted.Pod) && !wentDown {
+		if back := serving(counted.Pod); debit.Removal || back && !wentDown || !back && wentDown {
 			return false
 		}
 	}
@@ -149,7 +152,11 @@ func (n *counter) shows(ctx context.Context, b *budget, name string, debit disru
 	if counted == nil {
 		return apierrors.IsNotFound(err) || err == nil && live.DeletionTimestamp != nil
 	}
-	return err == nil && live.ResourceVersion == counted.ResourceVersion
+	current := err == nil && live.ResourceVersion == counted.ResourceVersion
+	if current && !wentDown {
+		n.outages.Set(this, true, disruption.UpdatePatience)
+	}
+	return current && wentDown
 }
 
 // total is how many pods the budget's workloads ask for.
