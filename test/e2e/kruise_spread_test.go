@@ -134,6 +134,34 @@ func TestSpreadTakesInExistingPods(t *testing.T) {
 	})
 }
 
+func TestSpreadRanksAPodInNoSubsetOnlyAgainstASurplus(t *testing.T) {
+	e := spreadEnv(t, 64)
+	e.Nodes(1, harness.Label("zone", "c"))
+	pinned := func(replicas int, zone string) {
+		e.MustApply(strings.Replace(spreadWorkload("apps/v1", "ReplicaSet", replicas, "app"), "containers:", "nodeSelector: {zone: "+zone+"}, containers:", 1))
+		harness.Await(e, "web", "to be available", func(set *appsv1.ReplicaSet) bool { return int(set.Status.AvailableReplicas) == replicas })
+	}
+	costs := func(pods []*corev1.Pod) (all []string) {
+		for _, pod := range pods {
+			all = append(all, pod.Annotations[corev1.PodDeletionCost])
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	pinned(1, "c")
+	pinned(3, "a")
+	e.MustApply(spreadManifest("apps/v1", "ReplicaSet", "maxReplicas: 2", ""))
+	harness.Await(e, "ws", "to count them", func(ws *kruise.WorkloadSpread) bool {
+		return len(ws.Status.SubsetStatuses) == 2 && ws.Status.SubsetStatuses[0].Replicas == 2
+	})
+	if got := costs(harness.List[*corev1.Pod](e, "app=web")); !slices.Equal(got, []string{"", "200", "200"}) {
+		t.Errorf("the costs are %q", got)
+	}
+	e.MustApply(spreadManifest("apps/v1", "ReplicaSet", "maxReplicas: 1", ""))
+	harness.AwaitList(e, "app=web", "to put it ahead of the surplus", func(pods []*corev1.Pod) bool {
+		return slices.Equal(costs(pods), []string{"-100", "-300", "200"})
+	})
+}
+
 func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
 	e := spreadEnv(t, 64)
 	node := e.Nodes(1, harness.Label("zone", "c"))[0]
@@ -146,9 +174,6 @@ func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
 		})
 	}
 	awaitFirstSubset(0)
-	harness.AwaitList(e, "app=web", "to be ranked", func(pods []*corev1.Pod) bool {
-		return !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Annotations[corev1.PodDeletionCost] == "" })
-	})
 	e.Must(harness.Update(e, node, func(n *corev1.Node) { n.Labels["zone"] = "a" }))
 	awaitFirstSubset(2)
 }

@@ -60,6 +60,8 @@ type census struct {
 	broods map[types.UID]*brood
 	// latest is the version that the workload is moving to.
 	latest string
+	// crowded says that some subset holds more than its limit.
+	crowded bool
 }
 
 type brood struct {
@@ -127,11 +129,17 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		}
 		result.file(m, 1)
 	}
+	crowded := false
 	for at, pods := range result.slots {
 		for _, m := range pods.Cut(result.domains[at.index].Max) {
 			result.unmarked[m.Name] = m
 		}
+		crowded = crowded || pods.Len() > result.domains[at.index].Max
 	}
+	if crowded && !result.crowded {
+		result.unmarked = maps.Clone(result.members)
+	}
+	result.crowded = crowded
 	return result, c.findLatest(ctx, result)
 }
 

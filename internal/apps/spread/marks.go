@@ -38,7 +38,10 @@ func (c *controller) mark(ctx context.Context, census *census, m *member) error 
 	if index >= 0 && m.version != census.latest {
 		index = n - 1 - index
 	}
-	if want := cost(index, n, census.surplus(m)); targets(ws, costed) && m.Annotations[corev1.PodDeletionCost] != want {
+	// A pod with no cost already goes ahead of all that are within their subset's limit.
+	has := m.Annotations[corev1.PodDeletionCost]
+	needed := index >= 0 || has != "" || census.crowded
+	if want := cost(index, n, census.surplus(m)); targets(ws, costed) && needed && has != want {
 		marks.Annotations[corev1.PodDeletionCost] = want
 	}
 	if len(marks.Annotations) == 0 {
