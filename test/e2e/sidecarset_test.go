@@ -102,6 +102,7 @@ func TestSidecarSetInOneFileWithItsWorkloads(t *testing.T) {
 			return slices.ContainsFunc(p.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == "SidecarSetUpgradable" && c.Status == want })
 		})
 	}
+	upgradable(corev1.ConditionTrue)
 	sidecarEdit(e, func(s *kruisebeta.SidecarSetSpec) {
 		s.Containers[0].Image, s.Containers[0].Args = "log:3", []string{"-v"}
 	})

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/pub"
@@ -76,7 +75,7 @@ func (r *roster) put(pod *corev1.Pod, held bool) {
 		seen.Priority, seen.Scatter = r.priority(pod.Labels), r.scatterOf(pod)
 		r.line.Put(seen)
 	}
-	if r.rolling() && !held && (m.retirable || flagged(pod, r.set.Name, !m.blocked, metav1.Time{}) != nil) {
+	if r.rolling() && !held && (m.retirable || m.blocked != (verdictOn(pod, r.set.Name) == "false")) {
 		r.chores[name] = m
 	}
 }

@@ -134,22 +134,25 @@ func retired(s *set, pod *corev1.Pod, now metav1.Time) *corev1.Pod {
 	return w.pod
 }
 
-// flagged returns the pod with its condition saying whether a set can upgrade it,
-// or nil if nothing would change. A pod that never had trouble needs no condition.
+// verdictOn returns what a pod's condition says of whether a set can upgrade it: true, false or nothing.
+func verdictOn(pod *corev1.Pod, set string) string {
+	if _, stored := podutil.GetPodCondition(&pod.Status, upgradableCondition); stored != nil {
+		return string(entries(stored.Message)[set])
+	}
+	return ""
+}
+
+// flagged returns the pod with its condition saying whether a set can upgrade it.
 func flagged(pod *corev1.Pod, set string, upgradable bool, now metav1.Time) *corev1.Pod {
 	condition := corev1.PodCondition{Type: upgradableCondition}
 	if _, stored := podutil.GetPodCondition(&pod.Status, upgradableCondition); stored != nil {
 		condition = *stored
 	}
-	refuses := func(name string) bool { return string(entries(condition.Message)[name]) == "false" }
-	if refuses(set) != upgradable {
-		return nil
-	}
 	was := condition.Status
 	condition.Message = withEntry(condition.Message, set, upgradable)
 	condition.Status, condition.Reason = corev1.ConditionTrue, "AllSidecarsetUpgradable"
-	for name := range entries(condition.Message) {
-		if refuses(name) {
+	for _, verdict := range entries(condition.Message) {
+		if string(verdict) == "false" {
 			condition.Status, condition.Reason = corev1.ConditionFalse, "UpdateImmutableField"
 		}
 	}

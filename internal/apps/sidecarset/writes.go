@@ -15,14 +15,21 @@ import (
 	"fairlead.dev/fairlead/internal/kube"
 )
 
-func (c *controller) upgrade(ctx context.Context, w *work, m *member) error {
-	latest := w.roster.set.latest
+func (c *controller) upgrade(ctx context.Context, w *work, m *member) (err error) {
+	s, pod := w.roster.set, m.pod
+	// The condition comes first, since nothing would bring the set back to a pod that is upgraded.
+	if verdictOn(pod, s.Name) == "" {
+		if pod, err = c.pods.UpdateStatus(ctx, flagged(pod, s.Name, true, metav1.Now())); err != nil {
+			return err
+		}
+	}
+	latest := s.latest
 	latest.revision = w.revision
-	pod, err := upgraded(w.roster.set, latest, m.pod, metav1.Now())
+	wanted, err := upgraded(s, latest, pod, metav1.Now())
 	if err != nil {
 		return err
 	}
-	return c.write(ctx, m.pod, pod)
+	return c.write(ctx, pod, wanted)
 }
 
 // write gives a pod the images and annotations of wanted, if the pod is still as it
