@@ -50,9 +50,14 @@ func TestAgentProbesMarkPods(t *testing.T) {
 	harness.Annotate[*corev1.Node](e, node, kubelet.RuntimeDown, "true")
 	expect("True the container runtime cannot be reached", "yes", "-1")
 
-	e.Must(harness.Update(e, "m", func(m *kruise.PodProbeMarker) { m.Finalizers = []string{"kruise.io/node-pod-probe-cleanup"} }))
+	if held := harness.Get[*kruise.PodProbeMarker](e, "m").Finalizers; len(held) != 1 || held[0] != "kruise.io/node-pod-probe-cleanup" {
+		t.Errorf("the marker has the finalizers %v", held)
+	}
 	e.Must(harness.Delete[*kruise.PodProbeMarker](e, "m"))
 	harness.AwaitGone[*kruise.PodProbeMarker](e, "m")
+	if left := harness.Get[*kruise.NodePodProbe](e, node).Spec.PodProbes; len(left) > 0 {
+		t.Errorf("the marker is gone, and the node still runs %v", left)
+	}
 	harness.Await(e, node, "to be empty", func(n *kruise.NodePodProbe) bool { return len(n.Spec.PodProbes)+len(n.Status.PodProbeStatuses) == 0 })
 	e.Must(harness.Delete[*corev1.Node](e, node))
 	harness.AwaitGone[*kruise.NodePodProbe](e, node)

@@ -74,5 +74,9 @@ func probed(pod *corev1.Pod) bool {
 	return initialized != nil && initialized.Status == corev1.ConditionTrue
 }
 
+const nameSeparator = "#"
+
 // nameOf is a probe's name in a NodePodProbe.
-func nameOf(m *marker, probe *v1alpha1.PodContainerProbe) string { return m.Name + "#" + probe.Name }
+func nameOf(m *marker, probe *v1alpha1.PodContainerProbe) string {
+	return m.Name + nameSeparator + probe.Name
+}

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// inheritedFinalizer is OpenKruise's. None is needed here: a node's probes are always derived anew.
-	inheritedFinalizer = "kruise.io/node-pod-probe-cleanup"
+	// finalizer keeps a deleted marker until no node is asked to run its probes.
+	finalizer = "kruise.io/node-pod-probe-cleanup"
 	// gather is how long a node's change waits for others to share its write.
 	gather = 100 * time.Millisecond
 	// nodeRoom bounds a NodePodProbe, but for its messages, well within what etcd stores.
@@ -103,6 +103,11 @@ func (c *controller) podChanged(old, current *corev1.Pod) {
 func (c *controller) objectChanged(old, current *nodeProbes) {
 	if old == nil || current == nil || old.Generation != current.Generation {
 		c.assigner.Enqueue(kube.KeyOf(kube.Either(old, current)))
+		for _, m := range c.markers.List() {
+			if m.DeletionTimestamp != nil {
+				c.counts.Touch(kube.KeyOf(m))
+			}
+		}
 	}
 	if current == nil {
 		return
@@ -196,9 +201,22 @@ func (c *controller) probesOn(node string) (entries []v1alpha1.PodProbe) {
 	return entries
 }
 
+// assigned reports whether some node is asked to run a probe of a marker's.
+func (c *controller) assigned(m *marker) bool {
+	its := func(probe v1alpha1.ContainerProbe) bool { return strings.HasPrefix(probe.Name, m.Name+nameSeparator) }
+	return slices.ContainsFunc(c.objects.List(), func(object *nodeProbes) bool {
+		return slices.ContainsFunc(object.Spec.PodProbes, func(entry v1alpha1.PodProbe) bool {
+			return entry.Namespace == m.Namespace && slices.ContainsFunc(entry.Probes, its)
+		})
+	})
+}
+
 func (c *controller) count(ctx context.Context, m *marker) error {
-	if m.DeletionTimestamp != nil {
-		return c.markers.SetFinalizer(ctx, m, inheritedFinalizer, false)
+	switch deleted := m.DeletionTimestamp != nil; {
+	case deleted && c.assigned(m):
+		return nil
+	case deleted || !slices.Contains(m.Finalizers, finalizer):
+		return c.markers.SetFinalizer(ctx, m, finalizer, !deleted)
 	}
 	next := *m
 	next.Status = v1alpha1.PodProbeMarkerStatus{ObservedGeneration: m.Generation}
