@@ -8,11 +8,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
-	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/nodeimage"
 	"fairlead.dev/fairlead/internal/sandbox/kubelet"
 	"fairlead.dev/fairlead/test/harness"
@@ -163,12 +163,11 @@ func TestImagePullJobUsesOnlyItsOwnSecrets(t *testing.T) {
 		return err
 	})
 	e.Must(harness.Delete[*v1beta1.ImagePullJob](e, "owner"))
-	e.Eventually("the copy of the Secret to go", func() error {
-		if _, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name); err != nil {
-			return kube.UnlessGone(err)
-		}
-		return fmt.Errorf("%s exists", ref.Name)
-	})
+	harness.AwaitGone[*v1beta1.ImagePullJob](e, "owner")
+	if _, err := harness.Client[*corev1.Secret](e).Fetch(e.Ctx, ref.Namespace, ref.Name); !apierrors.IsNotFound(err) {
+		t.Errorf("the job is gone, and reading its copy of the Secret gives %v", err)
+	}
+	harness.Await(other, "wrong-password", "to be released, since it has ended", func(j *v1beta1.ImagePullJob) bool { return len(j.Finalizers) == 0 })
 }
 
 func TestImagePullAdmission(t *testing.T) {
@@ -216,6 +215,21 @@ func TestImagePullFailsOnASilentNode(t *testing.T) {
 		n.Spec.Images["app"].Tags[0].CreatedAt = &metav1.Time{Time: time.Now().Add(-time.Hour)}
 	}))
 	wantPart(e, awaitPulls(e, "j", 1, 0, 0, 1, true).Message, "has not answered")
+}
+
+func TestImagePullCountsANodeImageThatStandsInForANode(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	e.Nodes(1)
+	e.MustApply(pullJobManifest("endless", "image: app, completionPolicy: {type: Never}"))
+	awaitPulls(e, "endless", 1, 0, 1, 0, false)
+	e.MustApply(`{apiVersion: apps.kruise.io/v1beta1, kind: NodeImage, metadata: {name: $NS, labels: {apps.kruise.io/fake-nodeimage: "", ` + harness.NodeLabel + `: $NS}}}`)
+	awaitPulls(e, "endless", 2, 1, 1, 0, false)
+	e.MustApply(pullJobManifest("later", "image: other, parallelism: 2"))
+	awaitPulls(e, "later", 2, 1, 1, 0, false)
+	e.Must(harness.Delete[*v1beta1.NodeImage](e, e.Namespace))
+	awaitPulls(e, "endless", 1, 0, 1, 0, false)
+	awaitPulls(e, "later", 1, 0, 1, 0, true)
 }
 
 func TestImagePullFailsOnAnUnreadyNodeUntilItIsBack(t *testing.T) {

@@ -25,9 +25,6 @@ import (
 	"fairlead.dev/fairlead/internal/nodeimage"
 )
 
-// inheritedFinalizer is on the jobs that OpenKruise admitted.
-const inheritedFinalizer = "apps.kruise.io/deletion-protection"
-
 type (
 	job     = v1beta1.ImagePullJob
 	listJob = v1beta1.ImageListPullJob
@@ -77,7 +74,7 @@ func (c *controller) watchNodeImages() {
 	c.nodeImages.OnChange(func(old, current *v1beta1.NodeImage) {
 		node := kube.Either(old, current).Name
 		old, current = cmp.Or(old, &v1beta1.NodeImage{}), cmp.Or(current, &v1beta1.NodeImage{})
-		if full(old) != full(current) {
+		if full(old) != full(current) || (standsIn(old) || standsIn(current)) && !maps.Equal(old.Labels, current.Labels) {
 			c.TouchAll("", node)
 		}
 		for name := range keys.KeySet(old.Spec.Images).Union(keys.KeySet(current.Spec.Images)) {
@@ -93,10 +90,10 @@ func (c *controller) watchNodeImages() {
 
 func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	j, exists := c.Jobs.Get(key)
-	if exists && slices.Contains(j.Finalizers, inheritedFinalizer) {
-		return c.Jobs.SetFinalizer(ctx, j, inheritedFinalizer, false)
-	}
 	if exists && running(j) {
+		if len(j.Spec.PullSecrets) > 0 && !slices.Contains(j.Finalizers, finalizer) {
+			return c.Jobs.SetFinalizer(ctx, j, finalizer, true)
+		}
 		return c.run(ctx, j)
 	}
 	c.Forget(key)
@@ -115,6 +112,28 @@ func (c *controller) nodeImage(node string) *v1beta1.NodeImage {
 		return stored
 	}
 	return &v1beta1.NodeImage{ObjectMeta: metav1.ObjectMeta{Name: node}}
+}
+
+// standInLabel makes a NodeImage that has no node count as one.
+const standInLabel = "apps.kruise.io/fake-nodeimage"
+
+func standsIn(stored *v1beta1.NodeImage) bool {
+	return metav1.HasLabel(stored.ObjectMeta, standInLabel)
+}
+
+// node returns a Node, or what a NodeImage that stands in for one says of it.
+func (c *controller) node(name string) (*corev1.Node, bool) {
+	if node, exists := c.nodes.Get(kube.Key{Name: name}); exists {
+		return node, true
+	} else if stored := c.nodeImage(name); standsIn(stored) {
+		return &corev1.Node{ObjectMeta: stored.ObjectMeta}, true
+	}
+	return nil, false
+}
+
+// candidates names whatever may be a node.
+func (c *controller) candidates() []string {
+	return keys.New(fanout.Names(c.nodes.List())...).Insert(fanout.Names(c.nodeImages.List())...).UnsortedList()
 }
 
 // chooser returns the test of whether a job is meant for a node.
@@ -138,7 +157,7 @@ func (c *controller) chooser(j *job) (func(*corev1.Node) bool, error) {
 }
 
 func (c *controller) judge(j *job, image nodeimage.Image, chosen func(*corev1.Node) bool, name string) fanout.State {
-	node, exists := c.nodes.Get(kube.Key{Name: name})
+	node, exists := c.node(name)
 	stored := c.nodeImage(name)
 	answer, asked := answerTo(j.UID, image, stored)
 	switch {
@@ -172,7 +191,7 @@ func (c *controller) run(ctx context.Context, j *job) error {
 		return c.write(ctx, j, v1beta1.ImagePullJobStatus{Message: "the spec is invalid: " + err.Error()})
 	}
 	count := func() *fanout.Tally {
-		return c.Tally(j, func() []string { return fanout.Names(c.nodes.List()) }, func(node string) fanout.State { return c.judge(j, image, chosen, node) })
+		return c.Tally(j, c.candidates, func(node string) fanout.State { return c.judge(j, image, chosen, node) })
 	}
 	tally, start, ends := count(), fanout.Started(j.Status.StartTime), j.Spec.CompletionPolicy.Type != v1beta1.Never
 	late := ends && !tally.Done() && fanout.Past(c.Controller.Controller, j, start, j.Spec.CompletionPolicy.ActiveDeadlineSeconds)
@@ -199,7 +218,7 @@ func (c *controller) run(ctx context.Context, j *job) error {
 }
 
 func (c *controller) assign(ctx context.Context, j *job, image nodeimage.Image, name string) (err error) {
-	node, exists := c.nodes.Get(kube.Key{Name: name})
+	node, exists := c.node(name)
 	if !exists {
 		return nil
 	}

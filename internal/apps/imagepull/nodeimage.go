@@ -78,7 +78,7 @@ func (k *keeper) reconcile(ctx context.Context, key kube.Key) error {
 	past := func(since *metav1.Time, seconds int64) bool {
 		return fanout.Past(k.queue, stored, cmp.Or(since, &stored.CreationTimestamp), &seconds)
 	}
-	node, exists := k.nodes.Get(key)
+	node, exists := k.node(key.Name)
 	if !exists {
 		if past(nil, absenceSeconds) {
 			return k.nodeImages.Delete(ctx, stored)

@@ -3,6 +3,7 @@ package imagepull
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 
 const (
 	copyLabel = "fairlead.dev/pull-secret"
+	// finalizer keeps a job until its copies are removed. OpenKruise also puts it on jobs that have none.
+	finalizer = "apps.kruise.io/deletion-protection"
 	// These tell an administrator whose Secret a copy is, and which job it serves.
 	sourceAnnotation = "imagepulljobs.kruise.io/source-key"
 	jobAnnotation    = "imagepulljobs.kruise.io/references"
@@ -140,13 +143,19 @@ func (c *copier) sweep(ctx context.Context, _ kube.Key) error {
 		return err
 	}
 	needed := map[types.UID]bool{}
+	var over []*job
 	for _, j := range c.jobs.List() {
-		needed[j.UID] = running(j)
+		if needed[j.UID] = running(j); !running(j) && slices.Contains(j.Finalizers, finalizer) {
+			over = append(over, j)
+		}
 	}
-	return kube.Each(ctx, copies, func(ctx context.Context, secret *corev1.Secret) error {
+	if err := kube.Each(ctx, copies, func(ctx context.Context, secret *corev1.Secret) error {
 		if needed[nodeimage.CopiedFor(v1beta1.ReferenceObject{Namespace: secret.Namespace, Name: secret.Name})] {
 			return nil
 		}
 		return c.secrets.Delete(ctx, secret)
-	})
+	}); err != nil {
+		return err
+	}
+	return kube.Each(ctx, over, func(ctx context.Context, j *job) error { return c.jobs.SetFinalizer(ctx, j, finalizer, false) })
 }
