@@ -162,6 +162,27 @@ func TestSpreadRanksAPodInNoSubsetOnlyAgainstASurplus(t *testing.T) {
 	})
 }
 
+func TestSpreadKeepsALaterPodOutOfAFullSubset(t *testing.T) {
+	e := spreadEnv(t, 64)
+	e.MustApply(spreadManifest("apps/v1", "Deployment", "maxReplicas: 1", "maxReplicas: 0"))
+	made := harness.Get[*kruise.WorkloadSpread](e, "ws").CreationTimestamp
+	e.Eventually("the API server's clock to pass the spread's second", func() error {
+		probe, err := e.Clientset.CoreV1().ConfigMaps(e.Namespace).Create(e.Ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "clock"}}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		if err == nil && !probe.CreationTimestamp.After(made.Time) {
+			return fmt.Errorf("it is %v", probe.CreationTimestamp)
+		}
+		return err
+	})
+	e.MustApply(strings.Replace(spreadDeployment(2, "app"), "containers:", "nodeSelector: {zone: a}, containers:", 1))
+	spreadAwait(e, "app", 2, 0, 0)
+	// An edit has all pods counted anew, now that they have their nodes.
+	e.MustApply(spreadManifest("apps/v1", "Deployment", "maxReplicas: 1", "maxReplicas: 1"))
+	counted := harness.Await(e, "ws", "to be counted", func(ws *kruise.WorkloadSpread) bool { return ws.Status.ObservedGeneration == ws.Generation })
+	if n := counted.Status.SubsetStatuses[0].Replicas; n != 1 {
+		t.Errorf("a subset with room for one pod has %d", n)
+	}
+}
+
 func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
 	e := spreadEnv(t, 64)
 	node := e.Nodes(1, harness.Label("zone", "c"))[0]
