@@ -60,6 +60,8 @@ type census struct {
 	broods map[types.UID]*brood
 	// latest is the version that the workload is moving to.
 	latest string
+	// crowded says that some subset holds more than its limit.
+	crowded bool
 }
 
 type brood struct {
@@ -127,11 +129,17 @@ func (c *controller) census(ctx context.Context, ws *spread) (*census, error) {
 		}
 		result.file(m, 1)
 	}
+	crowded := false
 	for at, pods := range result.slots {
 		for _, m := range pods.Cut(result.domains[at.index].Max) {
 			result.unmarked[m.Name] = m
 		}
+		crowded = crowded || pods.Len() > result.domains[at.index].Max
 	}
+	if crowded && !result.crowded {
+		result.unmarked = maps.Clone(result.members)
+	}
+	result.crowded = crowded
 	return result, c.findLatest(ctx, result)
 }
 
@@ -249,13 +257,16 @@ func standing(m *member) int {
 }
 
 // place puts a pod that was never steered into a subset: of those that its node
-// suits, the one that prefers the node most and has room.
+// suits, the one that prefers the node most and has room. Only a pod that was there
+// before the spread joins a full one: admission has turned the others away from it.
 func (c *census) place(m *member, node *corev1.Node) {
-	best := int64(-1)
+	best, late := int64(-1), m.CreationTimestamp.After(c.spread.CreationTimestamp.Time)
 	for i := range c.domains {
 		score, suits := affinity(shapeOf(&c.spread.Spec.Subsets[i]), node)
 		if c.held(slot{m.version, i}) < c.domains[i].Max {
 			score += 1 << 32
+		} else if late {
+			continue
 		}
 		if suits && score > best {
 			best, m.index, m.found = score, i, true
