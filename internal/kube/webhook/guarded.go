@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
+	"time"
 )
 
 // The API server shows webhooks no credentials. That is harmless for a hook
@@ -31,18 +32,37 @@ func (h Hook) address(keys keyring) string {
 	return h.path()
 }
 
-// guard takes the next password too, which another replica may have registered already.
+// passwordGrace is how long a replaced password lasts, since the API server may still hold the old address.
+const passwordGrace = time.Minute
+
+type passwords struct {
+	// next is one that another replica may have registered already.
+	current, next, replaced string
+	since                   time.Time
+}
+
+func (p *passwords) include(given string) bool {
+	is := func(password string) bool { return hmac.Equal([]byte(given), []byte(password)) }
+	return p != nil && (is(p.current) || is(p.next) || is(p.replaced) && time.Since(p.since) < passwordGrace)
+}
+
+func (s *Server) acceptPasswords(keys keyring) {
+	p := passwords{current: keys.password(current), next: keys.password(next)}
+	if old := s.passwords.Load(); old != nil {
+		if p.replaced, p.since = old.replaced, old.since; old.current != p.current {
+			p.replaced, p.since = old.current, time.Now()
+		}
+	}
+	s.passwords.Store(&p)
+}
+
 func (s *Server) guard(h Hook) {
 	serve := http.MaxBytesHandler(s.OnceOpen(h.serve), maxReview)
 	s.Handle("POST "+h.path()+"/{password}", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if keys := s.keys.Load(); keys != nil {
-			for _, slot := range []string{current, next} {
-				if hmac.Equal([]byte(r.PathValue("password")), []byte(keys.password(slot))) {
-					serve.ServeHTTP(w, r)
-					return
-				}
-			}
+		if !s.passwords.Load().include(r.PathValue("password")) {
+			http.Error(w, "this hook is reached through the Kubernetes API server", http.StatusUnauthorized)
+			return
 		}
-		http.Error(w, "this hook is reached through the Kubernetes API server", http.StatusUnauthorized)
+		serve.ServeHTTP(w, r)
 	}))
 }

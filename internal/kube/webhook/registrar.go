@@ -84,7 +84,7 @@ func NewRegistrar(c *kube.Cluster, server *Server, namespace string, direct bool
 func (r *Registrar) adopt(keys keyring) {
 	if pair, err := keys.pair(current); err == nil {
 		r.keys.Store(&keys)
-		r.server.keys.Store(&keys)
+		r.server.acceptPasswords(keys)
 		r.server.certificate.Store(&pair)
 	}
 }

@@ -37,7 +37,7 @@ type Server struct {
 	draining    atomic.Bool
 	called      chan struct{} // tells Drain of a call
 	certificate atomic.Pointer[tls.Certificate]
-	keys        atomic.Pointer[keyring]
+	passwords   atomic.Pointer[passwords]
 }
 
 // NewServer prepares to serve hooks on listener.
