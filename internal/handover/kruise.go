@@ -51,6 +51,7 @@ var kruise = dialect{
 	},
 	held: []schema.GroupVersionResource{
 		batchv1.SchemeGroupVersion.WithResource("jobs"), v1beta1.SchemeGroupVersion.WithResource("broadcastjobs"), v1beta1.SchemeGroupVersion.WithResource("imagelistpulljobs"),
+		v1beta1.SchemeGroupVersion.WithResource("imagepulljobs"), v1alpha1.SchemeGroupVersion.WithResource("podprobemarkers"),
 	},
 	differences: []difference{
 		{cloneSets, "spec.updateStrategy.paused", []string{"true"}, Differs, "while paused, the set creates no pod of the new revision"},

@@ -109,9 +109,13 @@ func (s *Site) applyOne(ctx context.Context, obj *object) error {
 func (s *Site) forgetStandalone(ctx context.Context, name string) error {
 	client := kube.ClientFor[*definition](s.cluster)
 	crd, err := client.Fetch(ctx, "", name)
-	if err == nil && crd.Spec.Conversion.Webhook != nil && crd.Spec.Conversion.Webhook.ClientConfig.URL != nil {
+	if err == nil && convertedOutside(crd) {
 		crd.Spec.Conversion = webhook.ConversionByService(crd.Spec.Group, s.namespace)
 		_, err = client.Update(ctx, crd)
 	}
 	return kube.UnlessGone(err)
+}
+
+func convertedOutside(crd *definition) bool {
+	return crd.Spec.Conversion.Webhook != nil && crd.Spec.Conversion.Webhook.ClientConfig.URL != nil
 }

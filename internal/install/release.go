@@ -26,11 +26,20 @@ import (
 	"fairlead.dev/fairlead/internal/chart"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/kube/webhook"
+	"fairlead.dev/fairlead/internal/nodeimage"
 	"fairlead.dev/fairlead/internal/status"
 )
 
 // ownFinalizers start the names of those that no other program knows.
 const ownFinalizers = "fairlead.dev/"
+
+// gatedFinalizers, by resource, have OpenKruise's names, but it releases them only if a gate is on. It then also sets them again.
+var gatedFinalizers = map[string][]string{"imagepulljobs": {pullFinalizer}, "podprobemarkers": {probeFinalizer}}
+
+const (
+	pullFinalizer  = "apps.kruise.io/deletion-protection"
+	probeFinalizer = "kruise.io/node-pod-probe-cleanup"
+)
 
 // traces says what serving an API leaves in a cluster.
 var traces = map[string]struct {
@@ -42,7 +51,7 @@ var traces = map[string]struct {
 	held []schema.GroupVersionResource
 }{
 	"kruise": {".kruise.io", []string{
-		kruise.ContainerRecreateRequestUnreadyAcquiredKey, "apps.kruise.io/deletion-protection", "apps.kruise.io/ephemeralcontainers-cleanup", "kruise.io/node-pod-probe-cleanup",
+		kruise.ContainerRecreateRequestUnreadyAcquiredKey, pullFinalizer, "apps.kruise.io/ephemeralcontainers-cleanup", probeFinalizer,
 	}, []schema.GroupVersionResource{batchv1.SchemeGroupVersion.WithResource("jobs")}},
 	"kueue":   {".kueue.x-k8s.io", []string{kueue.ResourceInUseFinalizer, kueue.PodFinalizer}, []schema.GroupVersionResource{corev1.SchemeGroupVersion.WithResource("pods")}},
 	"volcano": {suffix: ".volcano.sh"},
@@ -74,13 +83,25 @@ func (s *Site) release(ctx context.Context, apis []string) (failures error) {
 		}
 	}
 	s.say("Released the finalizers of %d objects.", released.Load())
+	if slices.ContainsFunc(kinds, func(k kind) bool { return k.resource.Resource == "imagepulljobs" }) {
+		failures = errors.Join(failures, s.deletePullSecretCopies(ctx))
+	}
 	return failures
 }
 
-// DropOwnFinalizers takes those that only Fairlead knows off all objects of a resource.
+func (s *Site) deletePullSecretCopies(ctx context.Context) error {
+	secrets := kube.ClientFor[*corev1.Secret](s.cluster)
+	copies, err := secrets.FetchAll(ctx, nodeimage.SecretNamespace, metav1.ListOptions{LabelSelector: nodeimage.CopyLabel})
+	if err != nil {
+		return err
+	}
+	return kube.Each(ctx, copies, secrets.Delete)
+}
+
+// DropOwnFinalizers takes those that only Fairlead is sure to release off all objects of a resource.
 func (s *Site) DropOwnFinalizers(ctx context.Context, resource schema.GroupVersionResource) error {
 	return s.each(ctx, resource, func(ctx context.Context, obj header) error {
-		_, err := s.dropFinalizers(ctx, resource, &obj, nil)
+		_, err := s.dropFinalizers(ctx, resource, &obj, gatedFinalizers[resource.Resource])
 		return err
 	})
 }

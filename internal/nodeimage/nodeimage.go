@@ -24,6 +24,9 @@ const (
 // SecretNamespace holds the copies of pull Secrets, so that agents need to read no other.
 const SecretNamespace = "kruise-daemon-config"
 
+// CopyLabel marks those copies.
+const CopyLabel = "fairlead.dev/pull-secret"
+
 const copyPrefix = "pull-job-"
 
 // Image is an image in the two parts under which a NodeImage files it.

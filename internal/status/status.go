@@ -85,7 +85,7 @@ func read(ctx context.Context, client coordination.LeasesGetter, namespace strin
 		case apierrors.IsNotFound(err) || err == nil && election.Holder(latest) == "":
 			return Report{Fault: Fault{
 				fmt.Sprintf("no manager holds the Lease %s/%s", namespace, LeaseName),
-				"start one with `fairlead install` or `fairlead manager`, or give its namespace with -n (and, for a hub, its own kubeconfig)",
+				"wait for one that is starting, start one with `fairlead install` or `fairlead manager`, or give its namespace with -n (and, for a hub, its own kubeconfig)",
 			}}
 		case err != nil:
 			return unreadable(err, namespace)

@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	aggregation "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
 	volcano "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
@@ -93,7 +95,13 @@ func TestInstallAndUninstall(t *testing.T) {
 	refuses("jobs.batch.volcano.sh: 1, such as fairlead-system/kept", "uninstall", "--purge")
 	harness.Get[*appsv1.Deployment](e, "fairlead-manager")
 
+	e.MustApply(`{apiVersion: v1, kind: Namespace, metadata: {name: kruise-daemon-config}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: copy, namespace: kruise-daemon-config, labels: {fairlead.dev/pull-secret: "true"}}}`)
 	e.MustCLI("uninstall")
+	if _, err := e.Clientset.CoreV1().Secrets("kruise-daemon-config").Get(e.Ctx, "copy", metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+		t.Errorf("the copy of a pull Secret is left: %v", err)
+	}
 	harness.AwaitGone[*appsv1.Deployment](e, "fairlead-manager")
 	harness.AwaitGone[*rbacv1.ClusterRole](e, "fairlead-manager")
 	if left := harness.Get[*volcano.Job](e, "kept").Finalizers; len(left) != 1 || left[0] != "example.com/mine" {
@@ -114,6 +122,9 @@ func TestDroppingAnAPIKeepsItsObjectsReadable(t *testing.T) {
 	t.Parallel()
 	const queues = "localqueues.kueue.x-k8s.io"
 	e := harness.Private(t)
+	if result := e.CLI("install", "--wait=false"); result.Code == 0 || !strings.Contains(result.Stderr, "stop it first") {
+		t.Fatalf("an installation beside a standalone manager: %+v", result)
+	}
 	storeIn := func(version string) {
 		e.Must(harness.Update(e, queues, func(crd *apiextensionsv1.CustomResourceDefinition) {
 			for i, v := range crd.Spec.Versions {

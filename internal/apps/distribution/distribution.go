@@ -194,8 +194,8 @@ func upToDate(stored, wanted *kube.Unstructured) bool {
 	metadata := maps.Clone(asked["metadata"].(map[string]any))
 	delete(metadata, "ownerReferences")
 	asked["metadata"] = metadata
-	// Kubernetes itself fills in the keys of a ServiceAccount's token.
-	exact := wanted.Object["type"] != string(corev1.SecretTypeServiceAccountToken)
+	// Kubernetes fills in the keys of a ServiceAccount's token. What an immutable copy has gained, admission would add again.
+	exact := wanted.Object["type"] != string(corev1.SecretTypeServiceAccountToken) && stored.Object["immutable"] != true
 	return covers(stored.Object, asked) && !(exact && slices.ContainsFunc(contentFields, func(name string) bool {
 		return !equality.Semantic.DeepEqual(stored.Object[name], wanted.Object[name])
 	}))

@@ -14,12 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"fairlead.dev/fairlead/api/apps.kruise.io/v1beta1"
+	"fairlead.dev/fairlead/internal/apps/sets"
 	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/internal/nodeimage"
 )
 
 const (
-	copyLabel = "fairlead.dev/pull-secret"
 	// finalizer keeps a job until its copies are removed. OpenKruise also puts it on jobs that have none.
 	finalizer = "apps.kruise.io/deletion-protection"
 	// These tell an administrator whose Secret a copy is, and which job it serves.
@@ -115,7 +115,7 @@ func (c *copier) copy(ctx context.Context, j *job, name string) (problem string,
 	key := configKeys[source.Type]
 	made := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: ref.Namespace, Name: ref.Name, Labels: map[string]string{copyLabel: "true"},
+			Namespace: ref.Namespace, Name: ref.Name, Labels: map[string]string{nodeimage.CopyLabel: "true"},
 			Annotations: map[string]string{sourceAnnotation: kube.KeyOf(source).String(), jobAnnotation: kube.KeyOf(j).String()},
 		},
 		Type: source.Type, Data: map[string][]byte{key: source.Data[key]},
@@ -138,7 +138,7 @@ func (c *copier) release(job kube.Key) {
 
 func (c *copier) sweep(ctx context.Context, _ kube.Key) error {
 	// Listed before the jobs are, so that the job of every copy is known.
-	copies, err := c.secrets.FetchAll(ctx, nodeimage.SecretNamespace, metav1.ListOptions{LabelSelector: copyLabel})
+	copies, err := c.secrets.FetchAll(ctx, nodeimage.SecretNamespace, metav1.ListOptions{LabelSelector: nodeimage.CopyLabel})
 	if err != nil {
 		return err
 	}
@@ -149,13 +149,19 @@ func (c *copier) sweep(ctx context.Context, _ kube.Key) error {
 			over = append(over, j)
 		}
 	}
-	if err := kube.Each(ctx, copies, func(ctx context.Context, secret *corev1.Secret) error {
-		if needed[nodeimage.CopiedFor(v1beta1.ReferenceObject{Namespace: secret.Namespace, Name: secret.Name})] {
+	var stuck sync.Map // by the UID of a job that still has a copy
+	err = sets.All(ctx, copies, func(ctx context.Context, secret *corev1.Secret) (err error) {
+		if job := nodeimage.CopiedFor(v1beta1.ReferenceObject{Namespace: secret.Namespace, Name: secret.Name}); !needed[job] {
+			if err = c.secrets.Delete(ctx, secret); err != nil {
+				stuck.Store(job, true)
+			}
+		}
+		return err
+	})
+	return sets.Worst(err, sets.All(ctx, over, func(ctx context.Context, j *job) error {
+		if _, held := stuck.Load(j.UID); held {
 			return nil
 		}
-		return c.secrets.Delete(ctx, secret)
-	}); err != nil {
-		return err
-	}
-	return kube.Each(ctx, over, func(ctx context.Context, j *job) error { return c.jobs.SetFinalizer(ctx, j, finalizer, false) })
+		return c.jobs.SetFinalizer(ctx, j, finalizer, false)
+	}))
 }

@@ -103,10 +103,11 @@ func follow[T sets.Object](cluster *kube.Cluster, always bool, describe func(T) 
 			queue.Enqueue(kube.KeyOf(set))
 		}
 	})
-	// At a start the sets may be heard of before their jobs.
+	// At a start the sets may be heard of before their jobs. And a job that is wanted again may have been slow to go.
 	c.jobs.OnChange(func(old, job *v1beta1.ImagePullJob) {
-		if owner := metav1.GetControllerOfNoCopy(kube.Either(old, job)); old == nil && owner != nil {
-			queue.Enqueue(kube.Key{Namespace: job.Namespace, Name: owner.Name})
+		either := kube.Either(old, job)
+		if owner := metav1.GetControllerOfNoCopy(either); owner != nil && (old == nil || job == nil && old.DeletionTimestamp != nil) {
+			queue.Enqueue(kube.Key{Namespace: either.Namespace, Name: owner.Name})
 		}
 	})
 }

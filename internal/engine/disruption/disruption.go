@@ -132,6 +132,8 @@ func (a *Account) Take(pod Pod, removal bool, now time.Time) Verdict {
 	switch debit := a.Debits[pod.Name]; {
 	case !pod.Serving || a.Desired == 0:
 		return Free
+	case a.Paid(pod) && !debit.Removal && a.Available < a.Desired:
+		return Spent // the pod may be back from its update, and others have failed since
 	case a.Paid(pod):
 		if debit.Removal && now.Sub(debit.At) < renewal || !debit.Removal && !removal && debit.At.After(now) {
 			return Free

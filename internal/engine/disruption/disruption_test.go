@@ -66,6 +66,21 @@ func TestASecondUpdateIsRestampedButNotChargedAgain(t *testing.T) {
 
 // Takers read the account, and store it only if nobody else has meanwhile. What
 // they were granted happens later, or never.
+func TestAnUpdatesDebitDoesNotCoverAPodThatIsNeededAgain(t *testing.T) {
+	pods := serving(3)
+	account, _ := disruption.NewRoll(pods...).Count(2, nil, start)
+	if verdict := account.Take(pods[0], false, start); verdict != disruption.Debited {
+		t.Fatalf("the update got %v", verdict)
+	}
+	pods[1].Serving = false
+	account, _ = disruption.NewRoll(pods...).Count(2, account.Debits, start.Add(time.Second))
+	for _, removal := range []bool{false, true} {
+		if verdict := account.Take(pods[0], removal, start.Add(2*time.Second)); verdict != disruption.Spent {
+			t.Errorf("removal=%t got %v", removal, verdict)
+		}
+	}
+}
+
 func TestNoInterleavingOverdraws(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pods := serving(rapid.IntRange(1, 8).Draw(t, "pods"))

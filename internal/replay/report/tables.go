@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"fairlead.dev/fairlead/internal/explain"
 )
 
 // String has the two largest units, as in 3h12m.
@@ -30,7 +32,7 @@ type Table struct {
 
 // Headline says what was replayed.
 func (r Report) Headline() string {
-	return fmt.Sprintf("%d jobs of %d teams, submitted over %s", r.Jobs, len(r.Runs[0].ByTeam), r.Span)
+	return fmt.Sprintf("%s of %s, submitted over %s", explain.Count(r.Jobs, "job"), explain.Count(len(r.Runs[0].ByTeam), "team"), r.Span)
 }
 
 // Overview has a column for each configuration.
