@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	batch "fairlead.dev/fairlead/api/batch.volcano.sh/v1alpha1"
 	kueue "fairlead.dev/fairlead/api/kueue.x-k8s.io/v1beta2"
 	"fairlead.dev/fairlead/internal/kube"
 )
@@ -24,7 +25,7 @@ import (
 //go:embed commands
 var commandFiles embed.FS
 
-const commandRounds = 5
+const commandRounds = 3
 
 // timedCommand is a line of the script, and the median of its rounds.
 type timedCommand struct {
@@ -144,6 +145,7 @@ func (r *rig) furnish(ctx context.Context, t trial) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.undo = append(r.undo, removeAll[*batch.Job](r)) // before any pods are removed, which the Jobs would make again
 	return map[string]string{
 		"NAMESPACE": r.name, "JOB": jobs[0].Name, "QUEUE": queues[0], "WORKLOAD": workloads[len(workloads)-1].Name, "SET": sets.sets[0].Name,
 	}, nil

@@ -43,7 +43,7 @@ var loads = []load{
 	{"rollout", 10, 200, rollout, "CloneSets whose image changes in place, a fifth at a time"},
 	{"sidecar", 10, 200, sidecar, "a bare client creates pods that a SidecarSet injects"},
 	{"soak", 2500, 20, soak, "jobs of all three APIs, held and then replaced for --duration; needs the stock Job controller and garbage collector; Fairlead only"},
-	{"commands", 250, 20, commands, "each command line of --script, five times, among Jobs, Workloads and a CloneSet"},
+	{"commands", 250, 20, commands, "each command line of --script, three times, among Jobs, Workloads and a CloneSet"},
 	{"broadcast", 1, 100, broadcast, "BroadcastJobs over all nodes, --size at a time, whose pods exit at once"},
 	{"imagepull", 1, 100, imagePull, "ImagePullJobs over all nodes, --size at a time"},
 }

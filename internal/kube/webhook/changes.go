@@ -1,12 +1,15 @@
 package webhook
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"gomodules.xyz/jsonpatch/v2"
+	"k8s.io/apimachinery/pkg/util/sets"
 	kjson "sigs.k8s.io/json"
 
 	"fairlead.dev/fairlead/internal/kube"
@@ -16,21 +19,46 @@ import (
 // A trip through a Go type alone also respells quantities, adds empty fields and
 // drops those of a newer Kubernetes.
 func changes(raw []byte, before, after kube.Object) ([]jsonpatch.Operation, error) {
-	var trees [3]any
-	for i, source := range []any{json.RawMessage(raw), before, after} {
-		encoded, err := json.Marshal(source)
-		if err == nil {
-			err = kjson.UnmarshalCaseSensitivePreserveInts(encoded, &trees[i])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	changed, err := json.Marshal(carry(trees[0], trees[1], trees[2]))
+	was, err := json.Marshal(before)
 	if err != nil {
 		return nil, err
 	}
-	return jsonpatch.CreatePatch(raw, changed)
+	is, err := json.Marshal(after)
+	if err != nil {
+		return nil, err
+	}
+	return appendChanges(nil, "", [3]json.RawMessage{raw, was, is})
+}
+
+var escapeKey = strings.NewReplacer("~", "~0", "/", "~1").Replace
+
+// appendChanges opens only the objects that have changed. The forms of the value at path are as sent, before and after; nil is absent.
+func appendChanges(patch []jsonpatch.Operation, path string, forms [3]json.RawMessage) (_ []jsonpatch.Operation, err error) {
+	switch {
+	case bytes.Equal(forms[1], forms[2]), forms[0] == nil && forms[2] == nil:
+		return patch, nil
+	case forms[2] == nil:
+		return append(patch, jsonpatch.NewOperation("remove", path, nil)), nil
+	case slices.ContainsFunc(forms[:], func(form json.RawMessage) bool { return !bytes.HasPrefix(bytes.TrimSpace(form), []byte("{")) }):
+		trees, err := open[any](forms)
+		return append(patch, jsonpatch.NewOperation("add", path, carry(trees[0], trees[1], trees[2]))), err
+	}
+	fields, err := open[map[string]json.RawMessage](forms)
+	for _, key := range sets.List(sets.KeySet(fields[1]).Union(sets.KeySet(fields[2]))) {
+		if err == nil {
+			patch, err = appendChanges(patch, path+"/"+escapeKey(key), [3]json.RawMessage{fields[0][key], fields[1][key], fields[2][key]})
+		}
+	}
+	return patch, err
+}
+
+func open[T any](forms [3]json.RawMessage) (opened [3]T, err error) {
+	for i, form := range forms {
+		if form != nil && err == nil {
+			err = kjson.UnmarshalCaseSensitivePreserveInts(form, &opened[i])
+		}
+	}
+	return opened, err
 }
 
 // carry does to raw what turned before into after.
