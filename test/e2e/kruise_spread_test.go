@@ -13,6 +13,7 @@ import (
 
 	kruise "fairlead.dev/fairlead/api/apps.kruise.io/v1alpha1"
 	"fairlead.dev/fairlead/internal/apps/subset"
+	"fairlead.dev/fairlead/internal/kube"
 	"fairlead.dev/fairlead/test/harness"
 )
 
@@ -55,7 +56,7 @@ func spreadAwait(e *harness.Env, image string, want ...int) (live []*corev1.Pod)
 	e.T.Helper()
 	e.Eventually(fmt.Sprint("the pods to be split as ", want), func() error {
 		got := make([]int, 3)
-		live = slices.DeleteFunc(harness.List[*corev1.Pod](e, "app=web"), func(pod *corev1.Pod) bool { return !subset.Live(pod) })
+		live = slices.DeleteFunc(harness.List[*corev1.Pod](e, "app=web"), func(pod *corev1.Pod) bool { return !kube.Live(pod) })
 		for _, pod := range live {
 			switch {
 			case image != "" && pod.Spec.Containers[0].Image != image:
