@@ -33,6 +33,11 @@ func (n *Node) Used() vector.Vector { return n.used.Above(n.held) }
 // Pods returns its pods in no particular order. It is valid until the next change.
 func (n *Node) Pods() []*Pod { return n.pods }
 
+// like reports whether both nodes are there, and have all in common that a rank counts.
+func (n *Node) like(other *Node) bool {
+	return n.padded == other.padded && n.present && other.present && slices.Equal(n.used, other.used) && slices.Equal(n.allocatable, other.allocatable)
+}
+
 // Pod is something that takes room on a node.
 type Pod struct {
 	ID    string

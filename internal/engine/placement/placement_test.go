@@ -44,6 +44,11 @@ func TestRankingsKeepUp(t *testing.T) {
 					c.Vacate(pods[len(pods)-1])
 				}
 			},
+			"crowd the shapes out of the cache": func(*rapid.T) {
+				for i := range maxRankings {
+					c.Room(NewShape(Class{}, vector.Vector{int64(i % 4), int64(i / 4), 2}))
+				}
+			},
 			"look": func(t *rapid.T) {
 				s := shapes[upTo(2)]
 				r, room := c.ranking(s), 0

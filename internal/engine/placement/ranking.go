@@ -79,6 +79,7 @@ func (c *Cluster) ranking(s *Shape) *ranking {
 		if cache.recent.Len() == maxRankings {
 			old := cache.recent.Remove(cache.recent.Back()).(*ranking)
 			delete(cache.byShape, old.shape.id)
+			fresh.ranks, fresh.slots, fresh.winners, fresh.room = old.ranks, old.slots, old.winners, old.room // to be overwritten
 			if old.class.users--; old.class.users == 0 {
 				delete(cache.classes, old.shape.Class.Key)
 			}
@@ -120,8 +121,14 @@ func (r *ranking) rebuild() {
 		}
 	}
 	r.scale = r.class.scale()
+	var last *Node
 	for _, n := range r.cluster.nodes {
-		r.enter(n)
+		if last != nil && n.like(last) && *r.class.of(n) == r.class.verdicts[last.slot] {
+			r.seed(n, r.slots[last.slot], r.ranks[last.slot])
+		} else {
+			r.enter(n)
+		}
+		last = n
 	}
 	for i := size - 1; i > 0; i-- {
 		r.play(i)
@@ -129,13 +136,21 @@ func (r *ranking) rebuild() {
 }
 
 func (r *ranking) enter(n *Node) {
-	room, rank, entrant := int32(0), int64(0), int32(-1)
+	room, rank := int32(0), int64(0)
 	if n.present {
 		if verdict := r.class.of(n); verdict.Refusal == "" {
 			if room, _ = r.cluster.slots(r.shape, n, n.used); room > 0 {
-				rank, entrant = r.cluster.scoring.rank(r.shape, n, verdict, r.class), n.slot
+				rank = r.cluster.scoring.rank(r.shape, n, verdict, r.class)
 			}
 		}
+	}
+	r.seed(n, room, rank)
+}
+
+func (r *ranking) seed(n *Node, room int32, rank int64) {
+	entrant := n.slot
+	if room == 0 {
+		entrant = -1
 	}
 	r.room += int(room - r.slots[n.slot])
 	r.slots[n.slot], r.ranks[n.slot], r.winners[len(r.ranks)+int(n.slot)] = room, rank, entrant
