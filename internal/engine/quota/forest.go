@@ -46,6 +46,7 @@ type Forest struct {
 	names   []CellName
 	cohorts map[string]NodeSpec
 	leaves  map[string]*Node
+	scratch vector.Vector // for measuring a share
 }
 
 // NewForest returns an empty forest.

@@ -180,14 +180,14 @@ func (n *Node) measure() float64 {
 	if n.Parent == nil {
 		return 0
 	}
-	var space [8]int64
-	borrowed, share := vector.Vector(space[:0]), 0.0
+	borrowed, share := &n.forest.scratch, 0.0
+	clear(*borrowed)
 	for cell, b := range n.cells {
 		if resource := n.forest.names[cell].Resource; b.usage > b.subtree {
 			borrowed.Set(resource, borrowed.At(resource)+b.usage-b.subtree)
 		}
 	}
-	for resource, amount := range borrowed {
+	for resource, amount := range *borrowed {
 		if lendable := n.Parent.lendable.At(vector.Dim(resource)); amount > 0 && lendable > 0 {
 			share = max(share, 1000*float64(amount)/float64(lendable))
 		}

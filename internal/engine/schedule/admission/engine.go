@@ -51,6 +51,7 @@ type Engine struct {
 	now        time.Time
 	nextSample time.Time
 	outcome    Outcome
+	blanks     []*plan // see discard
 }
 
 // tree is the queues that share a root cohort, or one queue that has none.

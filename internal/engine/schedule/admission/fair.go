@@ -127,15 +127,19 @@ func (s *search) withinQuota() bool {
 	return !slices.ContainsFunc(s.contested, func(cell quota.Cell) bool { return s.queue.node.Unused(cell) < amountOf(s.usage, cell) })
 }
 
-// outranks reports whether any strategy could allow preempting from q as things stand.
-func (s *search) outranks(q *queue) bool {
+// outranked returns those of some queues from which any strategy could allow preempting as things stand.
+func (s *search) outranked(queues ...*queue) (richer []*queue) {
 	if s.withinQuota() {
-		return true
+		return queues
 	}
 	s.queue.node.Charge(s.usage, 1)
 	defer s.queue.node.Charge(s.usage, -1)
-	mine, theirs := parting(s.queue.node, q.node)
-	return mine.Share() < theirs.Share()
+	for _, q := range queues {
+		if mine, theirs := parting(s.queue.node, q.node); q != s.queue && mine.Share() < theirs.Share() {
+			richer = append(richer, q)
+		}
+	}
+	return richer
 }
 
 // groundFor says whether w, which is still charged, may be preempted as things stand.
@@ -146,7 +150,7 @@ func (s *search) groundFor(w *Workload, strategy Strategy) (Ground, bool) {
 	case w.queue == s.queue:
 		return InQueue, true
 	// Were equal shares enough, the victim could come straight back and do the same.
-	case !s.overdrawn(w.queue) || !s.outranks(w.queue):
+	case !s.overdrawn(w.queue) || len(s.outranked(w.queue)) == 0:
 		return 0, false
 	case s.withinQuota():
 		return Reclamation, true

@@ -74,12 +74,28 @@ func (e *Engine) plan(w *Workload) *plan {
 	return best
 }
 
+// discard keeps a plan's memory for the next. Quota that comes free has every queue of a cohort make one, and few are used.
+func (e *Engine) discard(p *plan) {
+	*p = plan{counts: p.counts[:0], choices: p.choices[:0], usage: p.usage[:0]}
+	e.blanks = append(e.blanks, p)
+}
+
+func (e *Engine) blankPlan() (p *plan) {
+	last := len(e.blanks) - 1
+	if last < 0 {
+		return &plan{}
+	}
+	p, e.blanks = e.blanks[last], e.blanks[:last]
+	return p
+}
+
 func (e *Engine) planFor(w *Workload, flexible, count int) *plan {
 	q := w.queue
-	p := &plan{workload: w, fit: fit{mode: fitting}, credit: e.credit(w), counts: make([]int, len(w.spec.PodSets))}
+	p := e.blankPlan()
+	p.workload, p.mode, p.credit = w, fitting, e.credit(w)
 	preempts, simulated := false, false
 	for i := range w.spec.PodSets {
-		if p.counts[i] = w.spec.PodSets[i].Count; i == flexible {
+		if p.counts = append(p.counts, w.spec.PodSets[i].Count); i == flexible {
 			p.counts[i] = count
 		}
 	}

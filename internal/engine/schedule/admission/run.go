@@ -199,7 +199,13 @@ func (e *Engine) takeTurns(t *tree, plans []*plan, version int) {
 		plans[first], plans = plans[len(plans)-1], plans[:len(plans)-1]
 		e.carryOut(p, version)
 		if t.version != version {
-			plans = slices.DeleteFunc(plans, func(p *plan) bool { return len(p.victims) == 0 && !p.workload.queue.node.Fits(p.usage) })
+			plans = slices.DeleteFunc(plans, func(p *plan) bool {
+				spoiled := len(p.victims) == 0 && !p.workload.queue.node.Fits(p.usage)
+				if spoiled {
+					e.discard(p)
+				}
+				return spoiled
+			})
 		}
 	}
 }

@@ -102,13 +102,21 @@ func (s *search) candidates(wait *Wait) (own, others []*Workload) {
 	// Under classic rules, only a request that its own side of the tree has quota for can reclaim.
 	entitled := s.fair() || s.queue.spec.ReclaimWhileBorrowing || len(own) > 0 || s.heldBy(side(s.queue.node))
 	if policy := s.queue.spec.Reclaim; policy != Never && entitled {
-		for _, q := range s.borrowers {
-			if q != s.queue && s.overdrawn(q) && (!s.fair() || len(own) > 0 || s.outranks(q)) {
-				collect(q, policy, &others)
+		borrowers := s.borrowers
+		if s.fair() && len(own) == 0 {
+			borrowers = s.outranked(borrowers...)
+		}
+		for _, q := range borrowers {
+			if before := len(others); q != s.queue && s.overdrawn(q) {
+				if collect(q, policy, &others); s.fair() { // which chooses among queues by their shares
+					slices.SortFunc(others[before:], expendable)
+				}
 			}
 		}
 	}
-	slices.SortFunc(others, expendable)
+	if !s.fair() {
+		slices.SortFunc(others, expendable)
+	}
 	slices.SortFunc(own, func(a, b *Workload) int {
 		if s.byUsage(s.queue) && a.local.usage != b.local.usage && (a.hold == nil) == (b.hold == nil) {
 			return cmp.Compare(b.local.usage, a.local.usage)
