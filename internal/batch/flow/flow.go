@@ -24,7 +24,11 @@ const (
 	workers = 8
 	// maxReasons is how many steps' troubles a flow's message spells out.
 	maxReasons = 5
+	// quietTries is how often a new flow looks for its templates, over about half a second, before it says that they are missing.
+	quietTries = 6
 )
+
+var errNoTemplate = errors.New("there is no JobTemplate of this name")
 
 type controller struct {
 	cluster   *kube.Cluster
@@ -32,13 +36,14 @@ type controller struct {
 	templates *kube.Store[*flowv1alpha1.JobTemplate]
 	jobs      *child.Jobs[*flowv1alpha1.JobFlow]
 	prober    *probe.Prober
+	queue     *kube.Controller
 }
 
 // Setup declares the controllers of both kinds, which run from the cluster's next Start.
 func Setup(cluster *kube.Cluster) {
 	c := &controller{cluster: cluster, flows: kube.Watch[*flowv1alpha1.JobFlow](cluster), templates: kube.Watch[*flowv1alpha1.JobTemplate](cluster)}
 	queue := kube.NewController(cluster, "jobflows", workers, c.reconcile)
-	c.jobs, c.prober = child.Watch(cluster, c.flows, queue.Enqueue), probe.New(cluster, queue.Enqueue)
+	c.queue, c.jobs, c.prober = queue, child.Watch(cluster, c.flows, queue.Enqueue), probe.New(cluster, queue.Enqueue)
 	using := c.flows.Index("template", func(flow *flowv1alpha1.JobFlow) (templates []string) {
 		for _, step := range flow.Spec.Flows {
 			templates = append(templates, qualified(flow.Namespace, step.Name))
@@ -72,6 +77,9 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 	} else if !state.Phase.Final() {
 		refusal = c.advance(ctx, &updated, jobs)
 	}
+	if premature(flow, &updated, refusal, c.queue.Failures(key)) {
+		return refusal
+	}
 	if !equality.Semantic.DeepEqual(updated.Status, flow.Status) {
 		if _, err := c.flows.UpdateStatus(ctx, &updated); err != nil {
 			return kube.UnlessGone(err)
@@ -87,6 +95,11 @@ func (c *controller) reconcile(ctx context.Context, key kube.Key) error {
 		err = kube.Each(ctx, jobs, c.jobs.Delete)
 	}
 	return cmp.Or(err, refusal)
+}
+
+// premature reports whether all there is to say of a new flow is that it lacks a template, which may come next in the same file.
+func premature(stored, updated *flowv1alpha1.JobFlow, refusal error, tries int) bool {
+	return errors.Is(refusal, errNoTemplate) && tries < quietTries && stored.Status.State.Phase == "" && len(updated.Status.Conditions) == 0
 }
 
 // advance starts the steps that can, and sets the flow's state.
@@ -150,7 +163,7 @@ func (c *controller) advance(ctx context.Context, flow *flowv1alpha1.JobFlow, jo
 func (c *controller) start(ctx context.Context, flow *flowv1alpha1.JobFlow, step flowv1alpha1.Flow) (*batchv1alpha1.Job, error) {
 	template, ok := c.templates.Get(kube.Key{Namespace: flow.Namespace, Name: step.Name})
 	if !ok {
-		return nil, errors.New("there is no JobTemplate of this name")
+		return nil, errNoTemplate
 	}
 	spec, err := patched(&template.Spec, step.Patch)
 	if err != nil {
