@@ -182,6 +182,21 @@ func TestTopologyFailsStrandedPods(t *testing.T) {
 	ungatedFor(1)
 }
 
+func TestTopologySparesAPodBehindAnotherGate(t *testing.T) {
+	t.Parallel()
+	r := newRackRig(harness.New(t), 2)
+	r.MustApply(strings.Replace(rackJob("j", 1, "", rackRequired), "restartPolicy", "schedulingGates: [{name: example.com/hold}], restartPolicy", 1))
+	pod := harness.AwaitList(r.Env, "", "to be made", func(pods []*corev1.Pod) bool { return len(pods) == 1 })[0]
+	r.Must(harness.Delete[*corev1.Node](r.Env, r.node(0)))
+	harness.AwaitList(r.Env, "", "to move to the other node", func(all []*kueue.Workload) bool {
+		return len(all) == 1 && strings.Contains(r.lots(all[0]), "{1 1}")
+	})
+	r.Must(harness.Update(r.Env, pod.Name, func(pod *corev1.Pod) {
+		pod.Spec.SchedulingGates = slices.DeleteFunc(pod.Spec.SchedulingGates, func(g corev1.PodSchedulingGate) bool { return g.Name != kueue.TopologyGate })
+	}))
+	harness.Await(r.Env, pod.Name, "to run there itself", func(pod *corev1.Pod) bool { return pod.Spec.NodeName == r.node(1) })
+}
+
 func TestTopologyForQueuedPods(t *testing.T) {
 	t.Parallel()
 	r := newRackRig(harness.New(t), 1, 2)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -24,7 +25,12 @@ type controller struct {
 	flavors   *kube.Store[*kueue.ResourceFlavor]
 	evictions evictions.Switch
 	hosts     func(hostname string) []*corev1.Node
+	queue     *kube.Controller
 }
+
+// gatePatience is how long a pod that someone else's gate holds goes without a domain. A node selector
+// cannot change, so one given early costs the pod if that node fails. But the other gate may wait for this one.
+const gatePatience = 30 * time.Second
 
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster) {
@@ -33,6 +39,7 @@ func Setup(cluster *kube.Cluster) {
 		workloads: kube.Watch[*kueue.Workload](cluster), flavors: kube.Watch[*kueue.ResourceFlavor](cluster),
 	}
 	queue := kube.NewController(cluster, "topology", kube.Parallelism/2, c.reconcile)
+	c.queue = queue
 	evictions.OnResume(c.evictions, c.workloads.List, queue)
 	c.workloads.OnChange(func(_, wl *kueue.Workload) {
 		if wl != nil && placed(wl) {
@@ -110,6 +117,10 @@ func (c *controller) ungate(ctx context.Context, wl *kueue.Workload, set string,
 	seats := c.Seat(wl, set, waiting)
 	return kube.Each(ctx, waiting, func(ctx context.Context, pod *corev1.Pod) error {
 		if seats[pod] == nil {
+			return nil
+		}
+		if left := time.Until(pod.CreationTimestamp.Add(gatePatience)); left > 0 && len(pod.Spec.SchedulingGates) > 1 {
+			c.queue.EnqueueAfter(kube.KeyOf(wl), left)
 			return nil
 		}
 		selector, err := json.Marshal(seats[pod])
