@@ -165,16 +165,8 @@ func TestSpreadRanksAPodInNoSubsetOnlyAgainstASurplus(t *testing.T) {
 
 func TestSpreadKeepsALaterPodOutOfAFullSubset(t *testing.T) {
 	e := spreadEnv(t, 64)
-	e.MustApply(spreadManifest("apps/v1", "Deployment", "maxReplicas: 1", "maxReplicas: 0"))
-	made := harness.Get[*kruise.WorkloadSpread](e, "ws").CreationTimestamp
-	e.Eventually("the API server's clock to pass the spread's second", func() error {
-		probe, err := e.Clientset.CoreV1().ConfigMaps(e.Namespace).Create(e.Ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "clock"}}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-		if err == nil && !probe.CreationTimestamp.After(made.Time) {
-			return fmt.Errorf("it is %v", probe.CreationTimestamp)
-		}
-		return err
-	})
-	e.MustApply(strings.Replace(spreadDeployment(2, "app"), "containers:", "nodeSelector: {zone: a}, containers:", 1))
+	e.MustApply(spreadManifest("apps/v1", "Deployment", "maxReplicas: 1", "maxReplicas: 0") + "\n---\n" +
+		strings.Replace(spreadDeployment(2, "app"), "containers:", "nodeSelector: {zone: a}, containers:", 1))
 	spreadAwait(e, "app", 2, 0, 0)
 	// An edit has all pods counted anew, now that they have their nodes.
 	e.MustApply(spreadManifest("apps/v1", "Deployment", "maxReplicas: 1", "maxReplicas: 1"))

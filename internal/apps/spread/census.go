@@ -257,15 +257,15 @@ func standing(m *member) int {
 }
 
 // place puts a pod that was never steered into a subset: of those that its node
-// suits, the one that prefers the node most and has room. Only a pod that was there
-// before the spread joins a full one: admission has turned the others away from it.
+// suits, the one that prefers the node most and has room. It joins a full one
+// only if admission has not turned it away.
 func (c *census) place(m *member, node *corev1.Node) {
-	best, late := int64(-1), m.CreationTimestamp.After(c.spread.CreationTimestamp.Time)
+	best, turnedAway := int64(-1), m.Annotations[noRoomAnnotation] == string(c.spread.UID)
 	for i := range c.domains {
 		score, suits := affinity(shapeOf(&c.spread.Spec.Subsets[i]), node)
 		if c.held(slot{m.version, i}) < c.domains[i].Max {
 			score += 1 << 32
-		} else if late {
+		} else if turnedAway {
 			continue
 		}
 		if suits && score > best {

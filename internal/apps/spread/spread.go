@@ -35,6 +35,8 @@ type (
 
 const (
 	matchAnnotation = "apps.kruise.io/matched-workloadspread"
+	// noRoomAnnotation holds the UID of the spread that had no room for a new pod.
+	noRoomAnnotation = "fairlead.dev/no-room-in-spread"
 	// keepMetadataAnnotation, if "true" on a spread, spares existing pods its patches.
 	keepMetadataAnnotation = "workloadspread.kruise.io/ignore-patch-existing-pods-metadata"
 	// unversioned stands for the revision of pods that are counted regardless of theirs.

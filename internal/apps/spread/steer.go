@@ -54,7 +54,7 @@ func (s *spreads) steer(ctx context.Context, request podhook.Request) error {
 	if index, _ := matchOf(ws, pod); index >= 0 {
 		return nil
 	}
-	record := match{Name: ws.Name}
+	record, uid := match{Name: ws.Name}, ws.UID
 	st := steering{spreads: s, Request: request, owner: lineage.Workloads[0], place: pod.Name}
 	if pod.Name == "" {
 		record.UID = string(uuid.NewUUID())
@@ -64,6 +64,7 @@ func (s *spreads) steer(ctx context.Context, request podhook.Request) error {
 	if err != nil {
 		return fmt.Errorf("WorkloadSpread %s: %w", record.Name, err)
 	} else if index < 0 {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, noRoomAnnotation, string(uid))
 		return nil
 	}
 	chosen := &ws.Spec.Subsets[index]
