@@ -51,9 +51,6 @@ func (s *Site) Install(ctx context.Context, values chart.Values, await bool) err
 			return err
 		}
 	}
-	if err := s.checkNoStandalone(ctx, objects); err != nil {
-		return err
-	}
 	if err := s.apply(ctx, objects); err != nil {
 		return err
 	}
@@ -85,7 +82,7 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 		}
 		return kube.UnlessGone(err)
 	case obj.GetKind() == "ClusterRole" && obj.GetName() == kube.Manager:
-		return s.CheckPlace(ctx)
+		return errors.Join(s.CheckPlace(ctx), s.checkNoStandalone(ctx))
 	case obj.GetKind() == "StatefulSet":
 		return s.checkMembers(ctx, obj)
 	case obj.GetKind() == "Deployment" && obj.GetNamespace() != s.namespace:
@@ -98,20 +95,13 @@ func (s *Site) check(ctx context.Context, obj *object) error {
 	return nil
 }
 
-// checkNoStandalone refuses to compete for the CRDs with a manager outside the cluster, which would put its address back.
-func (s *Site) checkNoStandalone(ctx context.Context, objects []*object) error {
-	i := slices.IndexFunc(objects, func(obj *object) bool {
-		_, converted, _ := unstructured.NestedFieldNoCopy(obj.Object, "spec", "conversion", "webhook")
-		return converted
-	})
-	if i < 0 {
-		return nil
-	}
-	crd, err := kube.ClientFor[*definition](s.cluster).Fetch(ctx, "", objects[i].GetName())
-	if err == nil && convertedOutside(crd) && status.Alive(ctx, s.cluster.Clientset, s.namespace) {
+// checkNoStandalone refuses to compete with a manager outside the cluster, which would put its address back.
+func (s *Site) checkNoStandalone(ctx context.Context) error {
+	direct, err := webhook.DirectURL(ctx, s.cluster)
+	if direct != "" && status.Alive(ctx, s.cluster.Clientset, s.namespace) {
 		return errors.New("a standalone manager, or a sandbox's own, serves this cluster: stop it first")
 	}
-	return kube.UnlessGone(err)
+	return err
 }
 
 // checkMembers keeps a hub's etcd at its size, also over volumes that an uninstall has left. They carry the selector's labels.

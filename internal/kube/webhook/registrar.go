@@ -231,12 +231,20 @@ func (r *Registrar) clientConfig(path string, keys keyring) registration.Webhook
 	return config
 }
 
+// DirectURL returns where the API server is told to call a standalone manager, or "" if it is not.
+func DirectURL(ctx context.Context, c *kube.Cluster) (string, error) {
+	stored, err := kube.ClientFor[*registration.MutatingWebhookConfiguration](c).Fetch(ctx, "", ConfigurationName)
+	if err != nil || len(stored.Webhooks) == 0 || stored.Webhooks[0].ClientConfig.URL == nil {
+		return "", kube.UnlessGone(err)
+	}
+	return *stored.Webhooks[0].ClientConfig.URL, nil
+}
+
 // ListenOnLoopback takes the port that the registration already names, if it is
 // free, so that a restart changes nothing. Otherwise it takes any.
 func ListenOnLoopback(ctx context.Context, c *kube.Cluster) (net.Listener, error) {
-	stored, err := kube.ClientFor[*registration.MutatingWebhookConfiguration](c).Fetch(ctx, "", ConfigurationName)
-	if err == nil && len(stored.Webhooks) > 0 && stored.Webhooks[0].ClientConfig.URL != nil {
-		if address, err := url.Parse(*stored.Webhooks[0].ClientConfig.URL); err == nil {
+	if direct, _ := DirectURL(ctx, c); direct != "" {
+		if address, err := url.Parse(direct); err == nil {
 			if listener, err := net.Listen("tcp", "127.0.0.1:"+address.Port()); err == nil {
 				return listener, nil
 			}
