@@ -83,9 +83,9 @@ func (s *Service) Lead(ctx context.Context) error {
 		}
 		var refreshed time.Time
 		wait.UntilWithContext(ctx, func(ctx context.Context) {
-			if !s.cluster.Strained() || time.Since(refreshed) > refreshInRush {
+			if rush := s.cluster.Strained(); !rush || time.Since(refreshed) > refreshInRush {
 				refreshed = time.Now()
-				_ = d.use(ctx, func() { t.Refresh(refreshed) }) // a failure is in the status
+				_ = d.use(ctx, func() { t.Refresh(refreshed, rush) }) // a failure is in the status
 			}
 			s.desk.Store(d)
 		}, refreshEvery)

@@ -56,6 +56,7 @@ type Twin struct {
 	namespaces corelisters.NamespaceLister
 	history    *history
 	awake      bool // it has read the cluster
+	cold       bool // it has read something since it was last warmed
 	index
 }
 
@@ -126,18 +127,18 @@ func (t *Twin) Prepare() error {
 }
 
 // CatchUp takes in what has changed in the cluster. No Trial may be under way.
-func (t *Twin) CatchUp() (changed bool) {
-	t.awake, changed = true, t.Shadow.CatchUp()
+func (t *Twin) CatchUp() {
+	t.awake, t.cold = true, t.Shadow.CatchUp() || t.cold
 	t.digest()
-	return changed
 }
 
 // Warm is CatchUp, and also does the work that the next question would have to.
 func (t *Twin) Warm(now time.Time) {
-	if t.CatchUp() {
+	if t.CatchUp(); t.cold {
 		trial := t.Begin(now)
 		trial.Settle()
 		trial.End()
+		t.cold = false
 	}
 }
 
@@ -145,11 +146,15 @@ func (t *Twin) Warm(now time.Time) {
 const maxUnread = 7500
 
 // Refresh is for when nobody asks. A small cluster is not read until someone does, which saves the twin's memory.
-func (t *Twin) Refresh(now time.Time) {
-	if t.awake || t.Shadow.Prune() > maxUnread {
-		t.Warm(now)
-	} else {
+// In a rush the twin only reads: a rehearsal would do ahead all that the scheduler is about to.
+func (t *Twin) Refresh(now time.Time, rush bool) {
+	switch {
+	case !t.awake && t.Shadow.Prune() <= maxUnread:
 		t.Scheduler.Absorb() // the informers' news would pile up
+	case rush:
+		t.CatchUp()
+	default:
+		t.Warm(now)
 	}
 }
 
