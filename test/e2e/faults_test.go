@@ -26,7 +26,7 @@ func TestUnderFaults(t *testing.T) {
 		TestCloneSetUpdatesInPlaceAndRollsBack, TestCloneSetLifecycleHooks, TestCloneSetOnDeleteAndSpecifiedDeletion, TestSetsClaimsGoOnlyByPolicy,
 		TestBudgetPacesARollout, TestSpreadKeepsItsSplit, TestUnitedDeploymentFillsInOrderAndDropsSubsets, TestSidecarSetInOneFileWithItsWorkloads,
 		TestLaunchPriorityOpensOneBarrierAtATime, TestBroadcastJobRunsOnceOnEachSuitableNode, TestEphemeralJob, TestPersistentPodState,
-		TestImagePullJobReportsEachNodeAndCleansUp, TestResourceDistribution, TestAgentProbesMarkPods,
+		TestImagePullJobReportsEachNodeAndCleansUp, TestImagePullJobUsesOnlyItsOwnSecrets, TestResourceDistribution, TestAgentProbesMarkPods,
 	}
 	for _, breach := range (faults.Storm{Env: harness.New(t), Kills: true, Restarts: true}).Run(faults.Choose(quick, others)...) {
 		t.Error(breach)

@@ -289,7 +289,16 @@ func TestTakeoverAndHandback(t *testing.T) {
 	r.Must(harness.Update(r.Env, "new-gang", func(j *volcano.Job) { j.Finalizers = []string{"fairlead.dev/record-outcome"} }))
 	r.Must(harness.Update(r.Env, "new-zones", func(set *v1alpha1.UnitedDeployment) { set.Spec.Template.CloneSetTemplate.Spec.MinReadySeconds = 7 }))
 	edited := harness.Await(r.Env, "new-zones", "to be observed", func(set *v1alpha1.UnitedDeployment) bool { return set.Status.ObservedGeneration == set.Generation })
-	cutShort := r.Background("handback", "kruise", "-n", status.DefaultNamespace)
+	r.wantFindings(0, []string{"handback", "kruise"})
+	r.MustApply(pullSecretManifest("login", "any") + "\n---\n" +
+		kruiseObject("ImagePullJob", "private", "image: registry.example/app:1, pullSecrets: [login], completionPolicy: {type: Never}") + `
+---
+{apiVersion: apps.kruise.io/v1alpha1, kind: PodProbeMarker, metadata: {name: idle}, spec: {selector: {matchLabels: {app: none}},
+  probes: [{name: idle, containerName: c, podConditionType: example.com/idle, probe: {exec: {command: [idle]}}}]}}`)
+	harness.Await(r.Env, "private", "to be held", func(j *v1beta1.ImagePullJob) bool { return len(j.Finalizers) > 0 })
+	harness.Await(r.Env, "idle", "to be held", func(m *v1alpha1.PodProbeMarker) bool { return len(m.Finalizers) > 0 })
+	r.wantFindings(2, []string{"handback", "kruise"}, "refused ImagePullJob work/private spec")
+	cutShort := r.Background("handback", "kruise", "--force", "-n", status.DefaultNamespace)
 	r.Eventually("the handback to have begun", func() error {
 		if got := r.webhooks(); len(got) < 2 {
 			return fmt.Errorf("the webhooks are %v", got)
@@ -298,7 +307,7 @@ func TestTakeoverAndHandback(t *testing.T) {
 	})
 	cutShort.Stop(os.Kill)
 	for _, api := range slices.Sorted(maps.Keys(takeoverAPIs)) {
-		r.mustCLI("handback", api)
+		r.mustCLI("handback", api, fmt.Sprint("--force=", api == "kruise"))
 		if got, want := r.replicas(api), map[bool]int32{true: 2, false: 1}[api == "kueue"]; got != want {
 			t.Errorf("%s has %d replicas, want %d", api, got, want)
 		}
@@ -319,9 +328,14 @@ func TestTakeoverAndHandback(t *testing.T) {
 			t.Errorf("Kueue would delete the pods of %s, whose Workload has a controller", owner.Name)
 		}
 	}
-	if got := harness.Get[*volcano.Job](r.Env, "new-gang").Finalizers; got != nil {
-		t.Errorf("a Job keeps the finalizers %v", got)
+	for _, obj := range []kube.Object{
+		harness.Get[*volcano.Job](r.Env, "new-gang"), harness.Get[*v1beta1.ImagePullJob](r.Env, "private"), harness.Get[*v1alpha1.PodProbeMarker](r.Env, "idle"),
+	} {
+		if got := obj.GetFinalizers(); got != nil {
+			t.Errorf("%s keeps the finalizers %v", obj.GetName(), got)
+		}
 	}
+	r.Must(harness.Delete[*v1beta1.ImagePullJob](r.Env, "private"))
 	if got := harness.Get[*appsv1.ControllerRevision](r.Env, edited.Status.UpdateStatus.UpdatedRevision).Data.Raw; !strings.Contains(string(got), `"minReadySeconds":7`) {
 		t.Errorf("OpenKruise would not recognise the revision %s", got)
 	}

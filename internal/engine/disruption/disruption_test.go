@@ -64,8 +64,6 @@ func TestASecondUpdateIsRestampedButNotChargedAgain(t *testing.T) {
 	}
 }
 
-// Takers read the account, and store it only if nobody else has meanwhile. What
-// they were granted happens later, or never.
 func TestAnUpdatesDebitDoesNotCoverAPodThatIsNeededAgain(t *testing.T) {
 	pods := serving(3)
 	account, _ := disruption.NewRoll(pods...).Count(2, nil, start)
@@ -81,6 +79,8 @@ func TestAnUpdatesDebitDoesNotCoverAPodThatIsNeededAgain(t *testing.T) {
 	}
 }
 
+// Takers read the account, and store it only if nobody else has meanwhile. What
+// they were granted happens later, or never.
 func TestNoInterleavingOverdraws(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pods := serving(rapid.IntRange(1, 8).Draw(t, "pods"))

@@ -28,10 +28,6 @@ type controller struct {
 	queue     *kube.Controller
 }
 
-// gatePatience is how long a pod that someone else's gate holds goes without a domain. A node selector
-// cannot change, so one given early costs the pod if that node fails. But the other gate may wait for this one.
-const gatePatience = 30 * time.Second
-
 // Setup declares the controller.
 func Setup(cluster *kube.Cluster) {
 	c := &controller{
@@ -119,7 +115,7 @@ func (c *controller) ungate(ctx context.Context, wl *kueue.Workload, set string,
 		if seats[pod] == nil {
 			return nil
 		}
-		if left := time.Until(pod.CreationTimestamp.Add(gatePatience)); left > 0 && len(pod.Spec.SchedulingGates) > 1 {
+		if left := respite(pod, time.Now()); left > 0 {
 			c.queue.EnqueueAfter(kube.KeyOf(wl), left)
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -49,6 +50,18 @@ func held(pod *corev1.Pod) bool {
 // queued pods get their domain in the write that lifts their other gate.
 func queued(pod *corev1.Pod) bool {
 	return slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: kueue.AdmissionGate})
+}
+
+// gatePatience is how long a pod that someone else's gate holds goes without a domain. A node selector
+// cannot change, so one given early costs the pod if that node fails. But the other gate may wait for this one.
+const gatePatience = 30 * time.Second
+
+// respite returns how much longer a held pod is to go without a domain.
+func respite(pod *corev1.Pod, now time.Time) time.Duration {
+	if len(pod.Spec.SchedulingGates) < 2 {
+		return 0
+	}
+	return max(0, pod.CreationTimestamp.Add(gatePatience).Sub(now))
 }
 
 // Seat returns the node selector to add to each of some waiting pods of a set. It
