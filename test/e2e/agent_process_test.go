@@ -1,10 +1,14 @@
 package e2e
 
 import (
+	"bytes"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"os"
 	goruntime "runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +119,10 @@ markerPolicy: [{state: Failed, labels: {p%[1]d: failed}}]}`, i))
 	runtime, kubeconfig := critest.New(t), agentAccount(e, node).Kubeconfig
 	process := e.StartAgent(kubeconfig, node, runtime.Endpoint)
 	all(kruise.ProbeUnknown)
+	logged, err := os.ReadFile(process.Log)
+	if e.Must(err); bytes.Count(logged, []byte("\n")) > pods {
+		t.Error("without a runtime, the agent logs a line for each probe")
+	}
 	runtime.Up()
 	steady := all(kruise.ProbeSucceeded)
 	twoRounds := func() {
@@ -129,13 +137,16 @@ markerPolicy: [{state: Failed, labels: {p%[1]d: failed}}]}`, i))
 	}
 	twoRounds()
 	if goruntime.GOOS == "linux" {
+		built, err := buildinfo.ReadFile(fmt.Sprintf("/proc/%d/exe", process.Pid()))
+		e.Must(err)
+		raced := slices.Contains(built.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) // the detector takes far more than the agent
 		text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid()))
 		e.Must(err)
 		_, rest, _ := strings.Cut(string(text), "RssAnon:")
 		var kib int
 		_, err = fmt.Sscan(rest, &kib)
 		e.Must(err)
-		if t.Logf("the agent holds %d KiB of anonymous memory", kib); kib >= 40<<10 {
+		if t.Logf("the agent holds %d KiB of anonymous memory", kib); kib >= 40<<10 && !raced {
 			t.Error("that is over 40 MiB")
 		}
 	}

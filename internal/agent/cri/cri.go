@@ -97,14 +97,20 @@ func dial(ctx context.Context, endpoint string) (*grpc.ClientConn, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	// Every call comes here while no runtime listens, and gRPC would log each failure.
+	knock, err := dialer(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	_ = knock.Close()
 	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithContextDialer(dialer), grpc.WithAuthority("localhost"),
 		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithStaticStreamWindowSize(unreadRoom),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, MaxDelay: 3 * time.Second}, MinConnectTimeout: callTimeout}))
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	if _, err = runtimeapi.NewRuntimeServiceClient(conn).Version(ctx, &runtimeapi.VersionRequest{}); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}

@@ -32,7 +32,7 @@ func ExitWithParent() {
 // Process is a running program, or one that has ended.
 type Process struct {
 	name string
-	log  string
+	Log  string // the file that has its output
 	cmd  *exec.Cmd
 	done chan struct{}
 }
@@ -55,7 +55,7 @@ func Start(name, log string, cmd *exec.Cmd) (*Process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", name, err)
 	}
-	p := &Process{name: name, log: log, cmd: cmd, done: make(chan struct{})}
+	p := &Process{name: name, Log: log, cmd: cmd, done: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // the outcome is in cmd.ProcessState
 		close(p.done)
@@ -82,7 +82,7 @@ func (p *Process) Stop(signal os.Signal) int {
 func (p *Process) Err() error {
 	select {
 	case <-p.done:
-		return fmt.Errorf("%s stopped (%s). %s", p.name, p.cmd.ProcessState, Tail(p.log))
+		return fmt.Errorf("%s stopped (%s). %s", p.name, p.cmd.ProcessState, Tail(p.Log))
 	default:
 		return nil
 	}
