@@ -3,6 +3,9 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,6 +37,13 @@ func UnlessGone(err error) error {
 
 // Raced reports whether a write failed only because another had come first.
 func Raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
+// Transient reports whether a call failed because the API server was unwell or out of reach.
+func Transient(err error) bool {
+	_, broken := errors.AsType[*url.Error](err)
+	answer, answered := errors.AsType[*apierrors.StatusError](err)
+	return broken || answered && answer.Status().Code >= http.StatusInternalServerError || apierrors.IsTooManyRequests(err)
+}
 
 // AmendSpec changes the fields that are set in spec, if obj is unchanged. An
 // object that is gone is no error.

@@ -2,18 +2,13 @@ package e2e
 
 import (
 	"context"
-	"encoding/json"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	registration "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -128,36 +123,15 @@ type haHindrance struct {
 
 func haHinder(e *harness.Env) *haHindrance {
 	h := &haHindrance{}
-	var calls atomic.Int64
-	slow := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var review admissionv1.AdmissionReview
-		if json.NewDecoder(r.Body).Decode(&review) != nil {
-			return
-		}
-		if calls.Add(1); h.holding.Load() {
-			h.held.Add(1)
-			defer h.held.Add(-1)
-			<-r.Context().Done()
-			return
-		}
-		review.Request, review.Response = nil, &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: true}
-		_ = json.NewEncoder(w).Encode(review)
-	}))
-	e.T.Cleanup(func() {
-		slow.CloseClientConnections()
-		slow.Close()
-	})
-	trust, err := json.Marshal(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: slow.Certificate().Raw}))
-	e.Must(err)
 	// It fails open, so a binding that outwaits it lands.
-	e.MustApply(fmt.Sprintf(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: slow}, webhooks: [{
-  name: slow.example.com, admissionReviewVersions: [v1], sideEffects: None, failurePolicy: Ignore, timeoutSeconds: 30, clientConfig: {url: %q, caBundle: %s},
-  rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods/binding, configmaps]}]}]}`, slow.URL, trust))
-	e.Eventually("the webhook to be in force", func() error {
-		if _ = harness.Client[*corev1.ConfigMap](e).Rehearse(e.Ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: "x"}}); calls.Load() == 0 {
-			return errors.New("it has had no call")
+	foreignWebhook(e, "Ignore", `{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods/binding]}`, func(ctx context.Context) bool {
+		if !h.holding.Load() {
+			return true
 		}
-		return nil
+		h.held.Add(1)
+		defer h.held.Add(-1)
+		<-ctx.Done()
+		return false
 	})
 	return h
 }

@@ -189,6 +189,19 @@ func TestBudgetFollowsItsWorkload(t *testing.T) {
 	harness.AwaitList(e, "", "to go with their Deployment", func(pods []*corev1.Pod) bool { return len(pods) == 0 })
 }
 
+func TestBudgetRidesOutAFailedWrite(t *testing.T) {
+	t.Parallel()
+	e := harness.New(t)
+	pubPods(e, 2)
+	e.MustApply(pubManifest("", pubSelector+"minAvailable: 1"))
+	pubAwait(e, "1/2/1/2")
+	failed := failStatusWrites(e, policy.GroupName, "podunavailablebudgets")
+	if e.Must(pubEvict(e, "web-0")); failed() == 0 {
+		t.Error("no write failed")
+	}
+	pubWantRefusal(e, "the second eviction", pubEvict(e, "web-1"))
+}
+
 func TestBudgetPacesARollout(t *testing.T) {
 	t.Parallel()
 	e := harness.New(t)

@@ -176,6 +176,19 @@ func TestSpreadKeepsALaterPodOutOfAFullSubset(t *testing.T) {
 	}
 }
 
+func TestSpreadRidesOutAFailedWrite(t *testing.T) {
+	e := spreadEnv(t, 64)
+	e.MustApply(spreadManifest("apps/v1", "ReplicaSet", "maxReplicas: 2", "") + "\n---\n" + spreadWorkload("apps/v1", "ReplicaSet", 0, "app"))
+	harness.Await(e, "ws", "to be counted", func(ws *kruise.WorkloadSpread) bool { return ws.Status.ObservedGeneration == ws.Generation })
+	failed, set := failStatusWrites(e, kruise.GroupName, "workloadspreads"), harness.Get[*appsv1.ReplicaSet](e, "web")
+	pod := &corev1.Pod{ObjectMeta: set.Spec.Template.ObjectMeta, Spec: set.Spec.Template.Spec}
+	pod.GenerateName, pod.OwnerReferences = "web-", []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))}
+	pod, err := e.Clientset.CoreV1().Pods(e.Namespace).Create(e.Ctx, pod, metav1.CreateOptions{})
+	if e.Must(err); pod.Annotations[corev1.PodDeletionCost] != "200" || failed() == 0 {
+		t.Errorf("after %d failed writes, the pod has the annotations %v", failed(), pod.Annotations)
+	}
+}
+
 func TestSpreadTakesInPodsWhoseNodeIsRelabelled(t *testing.T) {
 	e := spreadEnv(t, 64)
 	node := e.Nodes(1, harness.Label("zone", "c"))[0]

@@ -123,7 +123,10 @@ func (l *Ledger) take(ctx context.Context, budgets []*budget, pod *corev1.Pod, o
 
 func (l *Ledger) debit(ctx context.Context, b *budget, pod disruption.Pod, op Operation, dryRun bool) error {
 	patience := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.3, Jitter: 1, Steps: 18}
-	err := retry.OnError(patience, func(err error) bool { return apierrors.IsConflict(err) || errors.Is(err, errUncounted) }, func() error {
+	var denial string
+	err := retry.OnError(patience, func(err error) bool {
+		return apierrors.IsConflict(err) || errors.Is(err, errUncounted) || kube.Transient(err)
+	}, func() error {
 		defer turns.Take(b)()
 		// A refusal and a free pass write nothing, so no conflict would expose a stale cache.
 		fresh, err := l.budgets.Fetch(ctx, b.Namespace, b.Name)
@@ -136,9 +139,9 @@ func (l *Ledger) debit(ctx context.Context, b *budget, pod disruption.Pod, op Op
 		account := accountOf(&fresh.Status)
 		switch verdict := account.Take(pod, op == Delete || op == Evict, time.Now()); {
 		case verdict == disruption.Spent:
-			return refusal(b, pod.Name, op, fmt.Sprintf("has no disruption to spare: %d pods are available and %d must be", account.Available, account.Desired))
+			denial = fmt.Sprintf("has no disruption to spare: %d pods are available and %d must be", account.Available, account.Desired)
 		case verdict == disruption.Crowded:
-			return refusal(b, pod.Name, op, "has too many disruptions under way")
+			denial = "has too many disruptions under way"
 		case verdict == disruption.Debited && !dryRun:
 			record(&fresh.Status, account)
 			_, err = l.budgets.UpdateStatus(kube.InLane(ctx, kube.Awaited), fresh)
@@ -146,6 +149,8 @@ func (l *Ledger) debit(ctx context.Context, b *budget, pod disruption.Pod, op Op
 		return err
 	})
 	switch {
+	case denial != "":
+		return refusal(b, pod.Name, op, denial)
 	case apierrors.IsNotFound(err):
 		return nil
 	case errors.Is(err, errUncounted):

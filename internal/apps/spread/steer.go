@@ -83,13 +83,16 @@ func (s *spreads) steer(ctx context.Context, request podhook.Request) error {
 
 // choose returns the pod's subset, or -1, and the version of the spread that it is a subset of.
 func (s steering) choose(ctx context.Context, cached *spread) (ws *spread, index int, err error) {
-	// A workload's controller can act on a new size before any cache here has it.
-	size, err := s.size(ctx, cached, !targets(cached, numbered))
-	if err != nil {
-		return nil, -1, err
-	}
+	// A controller waits twice as long after each pod that is refused, so a passing failure is ridden out here.
 	patience := wait.Backoff{Duration: 5 * time.Millisecond, Factor: 1.3, Jitter: 1, Steps: 19}
-	err = retry.OnError(patience, func(err error) bool { return apierrors.IsConflict(err) || errors.Is(err, errUncounted) }, func() error {
+	err = retry.OnError(patience, func(err error) bool {
+		return apierrors.IsConflict(err) || errors.Is(err, errUncounted) || kube.Transient(err)
+	}, func() error {
+		// A workload's controller can act on a new size before any cache here has it.
+		size, err := s.size(ctx, cached, !targets(cached, numbered))
+		if err != nil {
+			return err
+		}
 		defer s.turns.Take(cached)()
 		if ws, err = s.store.Fetch(ctx, cached.Namespace, cached.Name); err != nil {
 			return err
