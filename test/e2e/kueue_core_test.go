@@ -108,16 +108,22 @@ func TestQuotaReachesAFitBehindMisfitsAndDrainsAllThatFit(t *testing.T) {
 	r.awaitLoad("q", "pending=0 reserving=41 admitted=41 reserved=82820m used=82820m borrowed=0")
 }
 
-func TestQuotaStrictQueueHoldsTheRest(t *testing.T) {
+// The names are in order, which is what counts within one second after a restart.
+func TestQuotaStrictQueueHoldsTheRest(t *testing.T) { holdBehind(t, "a-head", "z-small") }
+
+func TestQuotaGoesByArrivalWithinASecond(t *testing.T) { holdBehind(t, "z-head", "a-small") }
+
+func holdBehind(t *testing.T, head, small string) {
+	t.Helper()
 	r := parallelQuotaRig(t)
 	r.queue("q", quotaOfCPU("any=3"), "queueingStrategy: StrictFIFO")
 	r.run("running", "q", quotaCPUs(2))
-	r.submit("z-head", "q", quotaCPUs(3))
-	r.submit("a-small", "q", quotaCPUs(1))
-	r.awaitPending("a-small", "waiting its turn")
+	r.submit(head, "q", quotaCPUs(3))
+	r.submit(small, "q", quotaCPUs(1))
+	r.awaitPending(small, "waiting its turn")
 	r.finish("running")
-	r.awaitRunning("z-head")
-	r.awaitPending("a-small", "1 more needed")
+	r.awaitRunning(head)
+	r.awaitPending(small, "1 more needed")
 }
 
 func TestQuotaPrefersBorrowingToAFlavorWithNoVictims(t *testing.T) {
